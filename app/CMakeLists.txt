@@ -1,0 +1,4 @@
+add_subdirectory(cli)
+if(MAPWRIGHT_DESIGNER)
+    add_subdirectory(designer)
+endif()

@@ -1,0 +1,63 @@
+// The declaration of a kind of node: its names, ports and settings.
+#pragma once
+
+#include "core/job/job.h"
+#include "core/job/setting_spec.h"
+
+namespace mw {
+
+class Binder;
+
+enum class Category { Source, Lookup, Transform, Target };
+
+struct InputSpec {
+    std::string name;
+    Side side = Side::Input;
+};
+
+struct OutputSpec {
+    std::string name;
+    /// Otherwise the port carries no rows, and the canvas shows it only while it is wired.
+    std::optional<Condition> onlyWhen;
+};
+
+/// A further entry in the palette: the same type, set up for another purpose.
+struct Preset {
+    std::string title;
+    std::string summary;
+    std::string icon;
+    std::vector<std::string> aliases;
+    Setting settings;
+};
+
+struct NodeType {
+    std::string name;
+    std::string title;
+    std::string summary;
+    Category category = Category::Transform;
+    /// The name of a Bootstrap icon.
+    std::string icon;
+    /// What SSIS and Informatica call it, for the palette's search.
+    std::vector<std::string> aliases;
+    std::vector<InputSpec> inputs;
+    std::vector<OutputSpec> outputs;
+    SettingSpecs settings;
+    std::vector<Preset> presets;
+    /// Settings that the inspector shows together as one sentence, each as {name}. May be empty.
+    std::string sentence;
+    /// A few words on what this node is set up to do, for its card.
+    std::string (*caption)(const Node&) = nullptr;
+    void (*bind)(Binder&) = nullptr;
+};
+
+using NodeTypes = std::vector<NodeType>;
+
+const NodeType* findType(const NodeTypes& types, std::string_view name);
+bool holds(const Condition& condition, const SettingSpecs& specs, const Setting& settings);
+
+/// Every wire into the node, whatever its input.
+std::vector<Wire> wiresInto(const Node& node, const NodeTypes& types);
+/// The ids of `id` and of every node that its rows depend on.
+std::vector<std::string> upstreamOf(const Job& job, std::string_view id, const NodeTypes& types);
+
+} // namespace mw

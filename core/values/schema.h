@@ -1,0 +1,38 @@
+// The columns of the rows on a wire.
+#pragma once
+
+#include "core/values/type.h"
+
+#include <cstdint>
+#include <memory>
+
+namespace mw {
+
+class Spelling;
+
+struct Field {
+    std::string name;
+    Type type;
+    /// How the source of an untyped column spells dates and numbers.
+    std::shared_ptr<const Spelling> spelling;
+};
+
+struct Schema {
+    enum class Order {
+        Given,  ///< The rows' order says which is later.
+        None,   ///< They come from a table, so their order means nothing.
+        Ranked, ///< Each row carries the place at which a lookup applied it.
+    };
+
+    std::vector<Field> fields;
+    Order order = Order::Given;
+
+    std::size_t size() const { return fields.size(); }
+    const Field& operator[](std::size_t column) const { return fields[column]; }
+    /// Letter case and surrounding spaces count only to tell two columns apart.
+    std::optional<std::size_t> find(std::string_view name) const;
+    std::vector<std::string> names() const;
+    std::vector<Type> types() const;
+};
+
+} // namespace mw
