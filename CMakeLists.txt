@@ -17,10 +17,10 @@ add_library(mapwright_options INTERFACE)
 target_include_directories(mapwright_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(mapwright_options INTERFACE QT_NO_EMIT MAPWRIGHT_VERSION="${PROJECT_VERSION}")
 target_compile_options(mapwright_options INTERFACE
-    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wall -Wextra -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor -Woverloaded-virtual
     -Wimplicit-fallthrough -Wno-missing-field-initializers -fno-semantic-interposition
-    # g++ 12 sees overlapping copies in correct std::string concatenation (its bug 105329).
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    # g++ 12 sees overlapping copies in correct string concatenation, and unset members in a correct std::stop_token.
+    "$<$<CXX_COMPILER_ID:GNU>:-Wshadow=local;-Wno-restrict;-Wno-maybe-uninitialized>")
 
 add_subdirectory(core)
 if(MAPWRIGHT_DESIGNER)

@@ -19,6 +19,8 @@ struct OutputSpec {
     std::string name;
     /// Otherwise the port carries no rows, and the canvas shows it only while it is wired.
     std::optional<Condition> onlyWhen;
+    /// Without a wire, its rows are dropped on purpose, and counted as such.
+    bool isSiding = false;
 };
 
 /// A further entry in the palette: the same type, set up for another purpose.

@@ -7,22 +7,22 @@ namespace mw {
 
 enum class SettingKind {
     Text,
-    Notes,      ///< Text of several lines.
+    Notes, ///< Text of several lines.
     Boolean,
-    Count,      ///< A whole number, 0 or more.
-    Limit,      ///< A count, or a percentage as text: "25%".
-    Choice,     ///< One of `choices`.
-    InputFile,  ///< A path, relative to the job file.
+    Count,     ///< A whole number, 0 or more.
+    Limit,     ///< A count, or a percentage as text: "25%".
+    Choice,    ///< One of `choices`.
+    InputFile, ///< A path, relative to the job file.
     OutputFile,
     Connection, ///< The name of one of the job's connections.
     Table,      ///< A table on the node's `connection`.
     Query,      ///< One SQL statement.
     Statements, ///< A list of SQL statements.
     TextList,
-    Column,     ///< The name of a column on the side `from`.
-    Pairs,      ///< A list of pairs from the side `from` to the side `to`.
-    Types,      ///< From a column of `from` to a type's name, or to {"type", "format"}.
-    Values,     ///< From a name that the setting `namesFrom` gives (the `to` of its pairs) to a constant.
+    Column, ///< The name of a column on the side `from`.
+    Pairs,  ///< A list of pairs from the side `from` to the side `to`.
+    Types,  ///< From a column of `from` to a type's name, or to {"type", "format"}.
+    Values, ///< From a name that the setting `namesFrom` gives (the `to` of its pairs) to a constant.
 };
 
 /// Where the columns that a setting names are found.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace mw {
@@ -21,5 +22,6 @@ using FlagCounts = std::array<std::int64_t, allFlags.size()>;
 std::string_view flagName(Flag flag);
 Value flagValue(Flag flag);
 std::optional<Flag> readFlag(Value value);
+FlagCounts countFlags(std::span<const Value> values);
 
 } // namespace mw

@@ -18,14 +18,11 @@ struct Field {
 };
 
 struct Schema {
-    enum class Order {
-        Given,  ///< The rows' order says which is later.
-        None,   ///< They come from a table, so their order means nothing.
-        Ranked, ///< Each row carries the place at which a lookup applied it.
-    };
-
     std::vector<Field> fields;
-    Order order = Order::Given;
+    /// The rows' order says which is later. It does not if they come from a table.
+    bool ordered = true;
+    /// Each row carries the place at which a lookup applied it.
+    bool ranked = false;
 
     std::size_t size() const { return fields.size(); }
     const Field& operator[](std::size_t column) const { return fields[column]; }

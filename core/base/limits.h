@@ -1,0 +1,18 @@
+// The sizes past which input is refused. They lie well above real use, and docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace mw::limits {
+
+inline constexpr std::size_t megabyte = std::size_t{1} << 20;
+
+inline constexpr std::size_t jobFileBytes = 16 * megabyte;
+inline constexpr std::size_t jobNesting = 32;
+inline constexpr std::size_t nodes = 1000;
+inline constexpr std::size_t columns = 10'000;
+inline constexpr std::size_t rowBytes = 64 * megabyte;
+/// Row numbers in an index have 32 bits.
+inline constexpr std::size_t heldRows = 2'000'000'000;
+
+} // namespace mw::limits

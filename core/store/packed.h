@@ -1,0 +1,54 @@
+// Rows as bytes. Equal rows have equal bytes, and two packed rows end to end are one longer row.
+#pragma once
+
+#include "core/values/batch.h"
+
+namespace mw {
+
+namespace packed {
+
+/// Each cell starts with one of these. From ShortText up, the tag also gives the length.
+enum Tag : unsigned char { Null, Integer, Wide, LongText, ShortText };
+inline constexpr std::size_t longestShortText = 255 - ShortText;
+
+/// Reads the cell at `at`, and moves past it. Text is a view of the packed bytes.
+inline Value takeCell(const char*& at) {
+    const auto take = [&at]<typename Number>(Number number) {
+        std::memcpy(&number, at, sizeof number);
+        at += sizeof number;
+        return number;
+    };
+    const auto tag = take(static_cast<unsigned char>(0));
+    if (tag >= LongText) {
+        const std::size_t size = tag == LongText ? take(std::uint32_t{}) : tag - ShortText;
+        at += size;
+        return Value::text(at - size, size);
+    }
+    return tag == Null ? Value() : Value::number(tag == Integer ? take(std::int64_t{}) : take(Int128{}));
+}
+
+/// The bytes of the first `cells` cells.
+inline std::string_view prefix(std::string_view row, std::size_t cells) {
+    const char* end = row.data();
+    for (; cells > 0; --cells) {
+        takeCell(end);
+    }
+    return {row.data(), end};
+}
+
+inline Value cell(std::string_view row, std::size_t index) {
+    const char* at = row.data() + prefix(row, index).size();
+    return takeCell(at);
+}
+
+std::vector<Value> cells(std::string_view row);
+void appendCell(std::string& row, Value value, Type type);
+
+} // namespace packed
+
+/// One text value for each row. They lie end to end, in order.
+Value* packRows(const Columns& columns, std::span<const Type> types, std::size_t rows, Arena& arena);
+/// The first `width` cells of each row. A row that is null gives nulls.
+Columns unpackRows(Column packedRows, std::size_t rows, std::size_t width, Arena& arena);
+
+} // namespace mw

@@ -1,0 +1,106 @@
+#include "core/values/batch.h"
+
+#include "core/base/fault.h"
+#include "core/values/origin.h"
+
+#include <algorithm>
+
+namespace mw {
+namespace {
+
+template <typename Change>
+void changeEveryColumn(Batch& batch, const Change& change) {
+    std::ranges::transform(batch.columns, batch.columns.begin(), change);
+    for (Column* hidden : {&batch.origins, &batch.ranks}) {
+        *hidden = *hidden != nullptr ? change(*hidden) : nullptr;
+    }
+    batch.oldValues.clear();
+}
+
+} // namespace
+
+Arena& Batch::newArena() {
+    const auto arena = std::make_shared<Arena>();
+    owners_.push_back(arena);
+    return *arena;
+}
+
+void Batch::keepAlive(std::shared_ptr<const void> owner) {
+    owners_.push_back(std::move(owner));
+}
+
+Batch Batch::take(std::span<const std::uint32_t> selection) const {
+    Batch taken = *this;
+    taken.rows = selection.size();
+    Arena& arena = taken.newArena();
+    changeEveryColumn(taken, [&](Column column) -> Column {
+        Value* values = arena.column(selection.size());
+        std::ranges::transform(selection, values, [column](std::uint32_t row) { return column[row]; });
+        return values;
+    });
+    return taken;
+}
+
+Batch Batch::pick(std::span<const std::size_t> places) const {
+    Batch picked = slice(0, rows);
+    picked.columns.resize(places.size());
+    std::ranges::transform(places, picked.columns.begin(), [&](std::size_t place) { return columns[place]; });
+    return picked;
+}
+
+Batch Batch::slice(std::size_t first, std::size_t count) const {
+    Batch part = *this;
+    part.rows = count;
+    changeEveryColumn(part, [first](Column column) { return column + first; });
+    return part;
+}
+
+void Refusals::add(std::size_t row, std::string reason) {
+    entries_.emplace_back(static_cast<std::uint32_t>(row), std::move(reason));
+}
+
+void Refusals::settle() {
+    const auto row = &decltype(entries_)::value_type::first;
+    std::ranges::stable_sort(entries_, {}, row);
+    entries_.erase(std::unique(entries_.begin(), entries_.end(),
+                               [](const auto& left, const auto& right) { return left.first == right.first; }),
+                   entries_.end());
+}
+
+Selection Refusals::others(std::size_t rows) {
+    settle();
+    Selection selection;
+    auto refused = entries_.begin();
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        if (refused != entries_.end() && refused->first == row) {
+            ++refused;
+        } else {
+            selection.push_back(row);
+        }
+    }
+    return selection;
+}
+
+Batch Refusals::rejected(const Batch& batch) {
+    settle();
+    Selection selection;
+    for (const auto& [row, reason] : entries_) {
+        selection.push_back(row);
+    }
+    Batch refused = batch.take(selection);
+    Arena& arena = refused.newArena();
+    Value* reasons = arena.column(refused.rows);
+    std::ranges::transform(entries_, reasons, [&](const auto& entry) { return arena.text(entry.second); });
+    refused.columns.push_back(reasons);
+    return refused;
+}
+
+void Refusals::failOnAny(const Batch& batch, std::string_view wayOut) {
+    if (!empty()) {
+        settle();
+        const auto& [row, reason] = entries_.front();
+        throw Failure(originPrefix(batch.origin(row)) + reason + ". " + std::string(wayOut));
+    }
+}
+
+} // namespace mw

@@ -1,0 +1,46 @@
+#include "core/values/origin.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+
+namespace mw {
+namespace {
+
+constexpr int numberBits = 40;
+
+/// Names are never forgotten, since a preview may keep rows for longer than any run lasts.
+struct Places {
+    std::mutex mutex;
+    std::map<std::string, std::int64_t> ids;
+    std::vector<std::string> names;
+};
+
+Places& places() {
+    static Places all;
+    return all;
+}
+
+} // namespace
+
+Place::Place(const std::string& name) {
+    const std::scoped_lock lock(places().mutex);
+    const auto [entry, isNew] = places().ids.emplace(name, places().names.size());
+    if (isNew) {
+        places().names.push_back(name);
+    }
+    first_ = entry->second << numberBits;
+}
+
+std::string describeOrigin(Value origin) {
+    const std::scoped_lock lock(places().mutex);
+    const std::int64_t id = origin.integer() >> numberBits;
+    return fmt::format("{} {}", places().names[id], origin.integer() - (id << numberBits));
+}
+
+std::string originPrefix(Value origin) {
+    return origin.isNull() ? "" : describeOrigin(origin) + ": ";
+}
+
+} // namespace mw

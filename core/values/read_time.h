@@ -1,0 +1,17 @@
+// Reads dates and times in any unambiguous spelling, or by a format.
+#pragma once
+
+#include "core/values/reading.h"
+#include "core/values/spelling.h"
+
+namespace mw {
+
+Reading readTime(std::string_view text, Type type, const Spelling& spelling);
+/// The order, if the text is a date in figures whose day cannot be a month.
+std::optional<DateOrder> dateOrderShownBy(std::string_view text);
+/// Whether the text names a whole day, with no time in it.
+bool isSpeltAsDate(std::string_view text, const Spelling& spelling);
+/// What is wrong with a format, if anything.
+std::optional<std::string> formatFault(std::string_view format);
+
+} // namespace mw
