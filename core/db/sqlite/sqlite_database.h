@@ -1,0 +1,15 @@
+// SQLite as a source, a reference and a target.
+#pragma once
+
+#include "core/db/database.h"
+
+#include <chrono>
+#include <filesystem>
+
+namespace mw {
+
+/// Touches the file only when it is first used, and creates it only for a run that commits.
+std::unique_ptr<Database> openSqlite(const std::filesystem::path& path, std::chrono::seconds lockTimeout,
+                                     Patience patience);
+
+} // namespace mw

@@ -1,0 +1,41 @@
+// One SQL statement, with its parameters apart from its text.
+#pragma once
+
+#include "core/job/parameters.h"
+
+namespace mw {
+
+/// The marks by which a dialect sets text apart from code, besides '...', "...", -- and /* */.
+struct SqlSyntax {
+    bool brackets = false;
+    bool backticks = false;
+};
+
+struct Statement {
+    /// The text around the parameters: one piece more than there are of them.
+    std::vector<std::string> pieces{""};
+    std::vector<Parameter> values;
+    /// An analyst wrote it, so it is not trusted to keep to the transaction.
+    bool isUsers = false;
+
+    Statement() = default;
+    Statement(std::string sql) : pieces{std::move(sql)} {}
+    Statement(const char* sql) : pieces{sql} {}
+
+    /// Binds each :name. Throws a Failure for an unknown one.
+    static Statement fromUser(std::string_view sql, const SqlSyntax& syntax, const Parameters& parameters);
+
+    Statement& operator<<(std::string_view sql);
+    Statement& operator<<(Parameter value);
+
+    /// With `mark` in place of each parameter, followed by its number if `numbered`.
+    std::string text(std::string_view mark, bool numbered) const;
+    /// Differs between any two statements that could give different rows.
+    std::string fingerprint() const;
+};
+
+inline Parameter textValue(std::string text) {
+    return {{Kind::Text}, std::move(text)};
+}
+
+} // namespace mw

@@ -1,0 +1,59 @@
+// What a database says about one of its tables.
+#pragma once
+
+#include "core/values/schema.h"
+#include "core/values/value.h"
+
+#include <functional>
+
+namespace mw {
+
+struct TableColumn {
+    /// What an inserted row gets here when it brings nothing.
+    enum class Fill {
+        Null,
+        Constant, ///< The value of `defaultSql`, which is the same for every row.
+        Counter,
+        Other,    ///< Something that cannot be known beforehand, such as the time.
+        Computed, ///< The database works it out from the other columns, and it cannot be written.
+    };
+
+    std::string name;
+    Type type;
+    /// The type as the database spells it.
+    std::string declared;
+    bool notNull = false;
+    Fill fill = Fill::Null;
+    std::string defaultSql;
+    /// Finishes the sentence "the value ..." if the column would round, cut or refuse it; else gives null.
+    std::function<const char*(Value)> refusal;
+};
+
+struct TableIndex {
+    std::string name;
+    /// Empty for an index on expressions, or on some of the rows.
+    std::vector<std::string> columns;
+    bool isUnique = false;
+    bool isPrimary = false;
+};
+
+struct Table {
+    /// As the job spells it.
+    std::string name;
+    /// Quoted, and the same for every spelling of the name.
+    std::string sql;
+    bool exists = true;
+    bool isView = false;
+    std::vector<TableColumn> columns;
+    std::vector<TableIndex> indexes;
+    /// Roughly; absent where finding out would take a scan.
+    std::optional<std::int64_t> rowEstimate;
+    /// The greatest number that its counter has given out, even to rows that are gone.
+    std::int64_t counter = 0;
+
+    Schema schema() const;
+    /// Whether an index can find a row by these columns.
+    bool isIndexedBy(const std::vector<std::string>& names) const;
+};
+
+} // namespace mw

@@ -1,0 +1,33 @@
+// What a target wants done to its table. Working it out writes nothing; a separate writer applies it.
+#pragma once
+
+#include "core/db/statement.h"
+#include "core/db/table.h"
+#include "core/store/spool.h"
+
+namespace mw {
+
+struct RowSet {
+    /// Places in the table. Where stored rows are meant, the first `keyCount` find them.
+    std::vector<std::size_t> columns;
+    std::size_t keyCount = 0;
+    std::shared_ptr<Spool> rows;
+
+    std::int64_t size() const { return rows ? rows->rows() : 0; }
+};
+
+/// Applied in the order of its members.
+struct TableChange {
+    /// With the columns that it will have. It is created if it does not exist.
+    Table table;
+    /// How many of the last columns an existing table has yet to be given.
+    std::size_t addedColumns = 0;
+    std::vector<Statement> before;
+    bool empties = false;
+    RowSet deletes;
+    RowSet updates;
+    RowSet inserts;
+    std::vector<Statement> after;
+};
+
+} // namespace mw

@@ -1,0 +1,27 @@
+// Works out from its first lines how a CSV file is laid out.
+#pragma once
+
+#include "core/files/csv_scan.h"
+#include "core/files/text_input.h"
+
+#include <optional>
+
+namespace mw {
+
+struct CsvDialect {
+    CsvSyntax syntax;
+    /// The line that the header starts on, or 0 for none.
+    std::int64_t headerRow = 1;
+    /// All different, and none empty.
+    std::vector<std::string> columns;
+    /// Empty fields after the last column, as when every line ends with a delimiter.
+    std::size_t padding = 0;
+};
+
+/// What is given is taken as it is. Throws a Failure where the file leaves a doubt.
+CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std::optional<std::int64_t> headerRow);
+
+/// For a line whose bytes are not text in the file's encoding.
+[[noreturn]] void failOnEncoding(const InputFile& file, std::int64_t line);
+
+} // namespace mw

@@ -1,0 +1,75 @@
+// What the classifier compares, and rows made ready for it. Any thread may make rows ready.
+#pragma once
+
+#include "core/keyed/keys.h"
+#include "core/values/flag.h"
+
+namespace mw {
+
+struct ChangePlan {
+    KeyPlan keys;
+    /// First those that are compared, then those that are only carried along. Both sides have the same types.
+    Projection values;
+    Projection storedValues;
+    std::size_t compared = 0;
+    /// Places in `values` where only a delete may have a null.
+    std::vector<std::size_t> required;
+
+    /// At most one column: a key's rows apply in its order.
+    Projection time;
+    /// Without a time, rows apply in the order of their ranks.
+    bool followsRanks = false;
+    /// Where in `values` the time is stored, so that an older row can be told from a newer.
+    std::optional<std::size_t> storedTime;
+    /// The table keeps that time in a text column.
+    bool storedTimeIsText = false;
+    /// For input that has no order: what makes two rows of a key different.
+    std::optional<Projection> identity;
+
+    /// Each at most one column of the reference.
+    Projection storedSurrogate;
+    Projection storedDeleted;
+    bool numbersKeys = false;
+    /// New keys come after this, as well as after the reference's greatest.
+    std::int64_t numbersFrom = 0;
+
+    std::optional<std::size_t> flagColumn;
+    /// Takes the incoming flags as orders, where otherwise only a delete is.
+    bool obeysFlags = false;
+    bool ignoresNulls = false;
+    bool isSnapshot = false;
+    /// Each key's state at the end will be compared with its state in the reference.
+    bool needsNet = false;
+    std::int64_t runTime = 0;
+
+    bool isTimed() const { return !time.empty() || followsRanks; }
+    Type timeType() const { return time.empty() ? Type{Kind::Integer} : time.types()[0]; }
+    /// The run's time as a value of `timeType`; null if that is not a time.
+    Value runTimeValue() const;
+};
+
+struct KeyedRows {
+    /// Keeps alive all that the rest views.
+    Batch batch;
+    Keys keys;
+    /// Packed as they came, where that differs from how they are matched.
+    Column spelledKeys = nullptr;
+    Column values = nullptr;
+    Column times = nullptr;
+    Column surrogates = nullptr;
+    Column deleted = nullptr;
+    /// Empty where the input has no flags.
+    std::vector<std::optional<Flag>> flags;
+    /// Hashes of `identity`.
+    std::vector<std::uint64_t> identities;
+};
+
+/// Throws a Failure for a value that cannot be compared.
+KeyedRows prepareReference(const ChangePlan& plan, const Batch& batch);
+/// Rows that cannot be taken go to `rejected`.
+KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch, Batch& rejected);
+
+inline constexpr const char* badReferenceWayOut =
+    "Correct the reference, or give its column a type at the source and wire the source's rejected port.";
+
+} // namespace mw

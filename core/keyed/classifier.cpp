@@ -1,0 +1,367 @@
+#include "core/keyed/classifier.h"
+
+#include "core/base/fault.h"
+#include "core/base/text.h"
+#include "core/store/packed.h"
+#include "core/values/convert.h"
+#include "core/values/origin.h"
+#include "core/values/print.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace mw {
+
+Classifier::Classifier(const ChangePlan& plan, bool keepsBefore)
+    : plan_(plan), keepsBefore_(keepsBefore), timeOrder_(plan.timeType()), greatestSurrogate_(plan.numbersFrom) {}
+
+KeyIds Classifier::addKeys(const KeyedRows& rows) {
+    KeyIds keys = index_.add(rows.keys);
+    states_.growTo(index_.size());
+    if (plan_.identity) {
+        lastSeen_.growTo(index_.size());
+    }
+    for (std::size_t row = 0; rows.spelledKeys != nullptr && row < keys.size(); ++row) {
+        if (keys[row] == spelledKeys_.size()) {
+            spelledKeys_.add(rows.spelledKeys[row].text());
+        }
+    }
+    return keys;
+}
+
+void Classifier::load(const KeyedRows& rows) {
+    const KeyIds keys = addKeys(rows);
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        const Value surrogate = rows.surrogates != nullptr ? rows.surrogates[row] : Value();
+        greatestSurrogate_ = std::max(greatestSurrogate_, surrogate.isNull() ? 0 : surrogate.integer());
+        if (keys[row] == noKey) {
+            continue;
+        }
+        if (keys[row] < values_.size()) {
+            throw Failure(fmt::format("{}The key {} is there twice, so it is not clear what to compare with. Remove "
+                                      "one of the rows, or add to the keys what tells them apart.",
+                                      originPrefix(rows.batch.origin(row)), describeKey(keys[row])),
+                          "keys");
+        }
+        values_.add(rows.values[row].text());
+        const bool isLive = rows.deleted == nullptr || rows.deleted[row].isNull() || rows.deleted[row].integer() == 0;
+        states_[keys[row]] = {.surrogate = surrogate.integer(),
+                              .isStored = true,
+                              .wasLive = isLive,
+                              .isLive = isLive,
+                              .hasSurrogate = !surrogate.isNull()};
+        liveInReference_ += isLive ? 1 : 0;
+    }
+}
+
+void Classifier::makeRoom(Verdicts& verdicts, std::size_t rows) const {
+    rows += verdicts.rows.size();
+    verdicts.rows.resize(rows);
+    verdicts.surrogates.resize(plan_.numbersKeys ? rows : 0);
+    verdicts.before.resize(keepsBefore_ ? rows : 0);
+    verdicts.after.resize(plan_.ignoresNulls ? rows : 0);
+}
+
+void Classifier::prefetch(std::span<const KeyId> keys, std::size_t at) const {
+    values_.prefetch(keys, at);
+    if (at + prefetchDistance < keys.size()) {
+        states_.prefetch(keys[at + prefetchDistance]);
+    }
+}
+
+void Classifier::apply(const KeyedRows& rows, Verdicts& verdicts) {
+    const KeyIds keys = addKeys(rows);
+    values_.growTo(keyCount());
+    const std::size_t first = verdicts.rows.size();
+    makeRoom(verdicts, keys.size());
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        prefetch(keys, row);
+        judge({keys[row], rows.values[row].text(), Value(), rows.flags.empty() ? std::nullopt : rows.flags[row],
+               rows.identities.empty() ? 0 : rows.identities[row], rows.batch.origin(row)},
+              verdicts, first + row);
+    }
+}
+
+void Classifier::hold(const KeyedRows& rows) {
+    const KeyIds keys = addKeys(rows);
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        heldValues_.add(rows.values[row].text());
+        const Value origin = rows.batch.origin(row);
+        held_.add({heldText_.copy(rows.times[row], plan_.timeType()), origin.isNull() ? 0 : origin.integer(),
+                   rows.identities.empty() ? 0 : rows.identities[row], keys[row],
+                   rows.flags.empty() ? std::nullopt : rows.flags[row]});
+    }
+}
+
+void Classifier::applyHeld(Verdicts& verdicts) {
+    values_.growTo(keyCount());
+    // Keys are numbered as they first appear, which need not be the order in which they apply.
+    for (std::size_t row = 0; plan_.numbersKeys && row < held_.size(); ++row) {
+        if (held_[row].flag != Flag::Delete && (!plan_.obeysFlags || held_[row].flag == Flag::Insert)) {
+            number(states_[held_[row].key]);
+        }
+    }
+    std::vector<RowNumber> order(held_.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto earlier = [&](RowNumber left, RowNumber right) {
+        return timeOrder_.less(held_[left].time, held_[right].time);
+    };
+    if (!std::ranges::is_sorted(order, earlier)) {
+        std::ranges::stable_sort(order, earlier);
+    }
+    KeyIds keys(order.size());
+    std::ranges::transform(order, keys.begin(), [&](RowNumber row) { return held_[row].key; });
+    makeRoom(verdicts, order.size());
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        prefetch(keys, at);
+        heldValues_.prefetch(order, at);
+        const Held& row = held_[order[at]];
+        judge({row.key, heldValues_[order[at]], row.time, row.flag, row.identity,
+               row.origin == 0 ? Value() : Value::number(row.origin)},
+              verdicts, order[at]);
+    }
+    held_ = {};
+    heldValues_ = {};
+}
+
+inline void Classifier::judge(const Row& row, Verdicts& verdicts, std::size_t place) {
+    State& state = states_[row.key];
+    if (plan_.identity && !(plan_.obeysFlags && row.flag == Flag::Unchanged)) {
+        noteOrder(row);
+    }
+    if (keepsBefore_ && state.isLive) {
+        verdicts.before[place] = verdicts.memory.text(values_[row.key]);
+    }
+    verdicts.rows[place] = {row.key, applied_++, plan_.obeysFlags ? obey(row) : compare(row)};
+    if (plan_.numbersKeys && state.hasSurrogate) {
+        verdicts.surrogates[place] = Value::number(state.surrogate);
+    }
+    if (plan_.ignoresNulls && state.isLive) {
+        verdicts.after[place] = verdicts.memory.text(values_[row.key]);
+    }
+}
+
+inline Flag Classifier::compare(const Row& row) {
+    State& state = states_[row.key];
+    state.isSeen = true;
+    if (plan_.storedTime && isStale(row)) {
+        return Flag::Unchanged;
+    }
+    if (row.flag == Flag::Delete) {
+        return erase(row.key, row.time);
+    }
+    if (!state.isLive) {
+        store(row.key, row.values);
+        return Flag::Insert;
+    }
+    const std::string_view values = plan_.ignoresNulls ? withNullsFilled(row) : row.values;
+    if (!differ(values, values_[row.key])) {
+        return Flag::Unchanged;
+    }
+    store(row.key, values);
+    return Flag::Update;
+}
+
+Flag Classifier::obey(const Row& row) {
+    const Flag flag = *row.flag;
+    State& state = states_[row.key];
+    if (flag == Flag::Unchanged) {
+        return flag;
+    }
+    const bool cameBefore = state.isSeen;
+    state.isSeen = true;
+    if (flag == Flag::Delete) {
+        return erase(row.key, row.time);
+    }
+    if (state.isLive == (flag == Flag::Insert)) {
+        const char* trouble =
+            !state.isLive ? "is flagged update, but is not in the table. Check that the lookup's reference is this "
+                            "table, with the same keys."
+            : cameBefore  ? "is flagged insert, but an earlier row of this load has that key. A static lookup flags "
+                            "every row of a new key insert; a dynamic lookup remembers the first, so use one."
+                          : "is flagged insert, but is in the table already. Flag the rows with a dynamic lookup "
+                            "whose reference is this table.";
+        throw Failure(fmt::format("{}The key {} {}", originPrefix(row.origin), describeKey(row.key), trouble));
+    }
+    store(row.key, row.values);
+    return flag;
+}
+
+bool Classifier::isStale(const Row& row) const {
+    const State& state = states_[row.key];
+    // A snapshot is the truth, so a key that is in it comes back however old its row is.
+    if (!state.isLive && (!state.isStored || plan_.isSnapshot)) {
+        return false;
+    }
+    Value stored = packed::cell(values_[row.key], *plan_.storedTime);
+    Arena arena;
+    if (plan_.storedTimeIsText && !stored.isNull()) {
+        const Reading reading = readConstant(stored.text(), plan_.timeType(), arena);
+        if (reading.fault != nullptr) {
+            throw Failure(fmt::format("The stored {} of the key {} is {}, which {}. Correct that row of the table.",
+                                      plan_.time.names()[0], describeKey(row.key), quote(stored.text()),
+                                      reading.fault));
+        }
+        stored = reading.value;
+    }
+    return timeOrder_.less(row.time, stored);
+}
+
+inline bool Classifier::differ(std::string_view left, std::string_view right) const {
+    return plan_.compared == plan_.values.size() ? left != right
+                                                 : !right.starts_with(packed::prefix(left, plan_.compared));
+}
+
+std::string_view Classifier::withNullsFilled(const Row& row) {
+    scratch_.clear();
+    const char* given = row.values.data();
+    const char* cached = values_[row.key].data();
+    for (std::size_t column = 0; column < plan_.values.size(); ++column) {
+        const char* const givenStart = given;
+        const char* const cachedStart = cached;
+        packed::takeCell(cached);
+        const bool isNull = packed::takeCell(given).isNull();
+        scratch_.append(isNull ? cachedStart : givenStart, isNull ? cached : given);
+    }
+    return scratch_;
+}
+
+inline void Classifier::store(KeyId key, std::string_view values) {
+    State& state = states_[key];
+    if (plan_.needsNet && state.isStored && state.original == 0) {
+        state.original = originals_.add(values_[key]) + 1;
+    }
+    values_.replace(key, values);
+    state.isLive = true;
+    if (plan_.numbersKeys) {
+        number(state);
+    }
+}
+
+void Classifier::number(State& state) {
+    if (!state.isStored && !state.hasSurrogate) {
+        if (greatestSurrogate_ == std::numeric_limits<std::int64_t>::max()) {
+            throw Failure(fmt::format("The greatest surrogate key is {}, and no integer is left after it. Renumber "
+                                      "that row.",
+                                      greatestSurrogate_),
+                          "surrogate_key");
+        }
+        state.surrogate = ++greatestSurrogate_;
+        state.hasSurrogate = true;
+    }
+}
+
+Flag Classifier::erase(KeyId key, Value time) {
+    if (!states_[key].isLive) {
+        return Flag::Unchanged;
+    }
+    if (plan_.storedTime && !plan_.storedDeleted.empty() && !time.isNull()) {
+        const std::string_view values = values_[key];
+        scratch_ = packed::prefix(values, *plan_.storedTime);
+        Arena arena;
+        const Type stored = plan_.values.types()[*plan_.storedTime];
+        packed::appendCell(scratch_, convertValue(time, {{}, plan_.timeType()}, stored, arena).value, stored);
+        scratch_ += values.substr(packed::prefix(values, *plan_.storedTime + 1).size());
+        store(key, scratch_);
+    }
+    states_[key].isLive = false;
+    return Flag::Delete;
+}
+
+void Classifier::noteOrder(const Row& row) {
+    State& state = states_[row.key];
+    LastSeen& last = lastSeen_[row.key];
+    const bool isTie = state.isSeen && timeOrder_.equal(last.time, row.time);
+    const std::uint64_t identity = row.identity + (row.flag == Flag::Delete ? 1 : 0);
+    state.isInDoubt = isTie && (state.isInDoubt || last.identity != identity);
+    last = {row.time, identity};
+    // Where only the outcome counts, a later row may yet settle it.
+    if (state.isInDoubt && (!plan_.needsNet || plan_.ignoresNulls)) {
+        failOnOrder(row.key);
+    }
+}
+
+void Classifier::checkOrder() const {
+    for (KeyId key = 0; plan_.identity && key < keyCount(); ++key) {
+        if (states_[key].isInDoubt) {
+            failOnOrder(key);
+        }
+    }
+}
+
+void Classifier::failOnOrder(KeyId key) const {
+    throw Failure(fmt::format("The key {} has different rows{}, and they come from a table, which has no order. "
+                              "Set order_by to a column that says which is the later.",
+                              describeKey(key), plan_.time.empty() ? "" : " with the same " + plan_.time.names()[0]),
+                  "order_by");
+}
+
+void Classifier::keepLast(Verdicts& verdicts) {
+    std::vector<RowNumber> lastRank(keyCount());
+    for (const auto& verdict : verdicts.rows) {
+        lastRank[verdict.key] = std::max(lastRank[verdict.key], verdict.rank);
+    }
+    for (std::size_t place = 0; place < verdicts.rows.size(); ++place) {
+        auto& verdict = verdicts.rows[place];
+        if (verdict.rank != lastRank[verdict.key]) {
+            verdict.key = noKey;
+            continue;
+        }
+        verdict.flag = net(verdict.key).flag;
+        if (keepsBefore_) {
+            verdicts.before[place] =
+                states_[verdict.key].wasLive ? verdicts.memory.text(originalOf(verdict.key)) : Value();
+        }
+    }
+}
+
+KeyIds Classifier::absentKeys() const {
+    KeyIds absent;
+    for (KeyId key = 0; key < keyCount(); ++key) {
+        if (states_[key].isLive && !states_[key].isSeen) {
+            absent.push_back(key);
+        }
+    }
+    return absent;
+}
+
+void Classifier::remove(std::span<const KeyId> keys, Verdicts& verdicts) {
+    std::size_t place = verdicts.rows.size();
+    makeRoom(verdicts, keys.size());
+    verdicts.after.resize(verdicts.rows.size());
+    for (const KeyId key : keys) {
+        verdicts.after[place] = verdicts.memory.text(values_[key]);
+        if (keepsBefore_) {
+            verdicts.before[place] = verdicts.after[place];
+        }
+        if (plan_.numbersKeys) {
+            verdicts.surrogates[place] = net(key).surrogate;
+        }
+        verdicts.rows[place++] = {key, applied_++, erase(key, plan_.runTimeValue())};
+    }
+}
+
+std::string_view Classifier::originalOf(KeyId key) const {
+    return states_[key].original == 0 ? values_[key] : originals_[states_[key].original - 1];
+}
+
+Classifier::Net Classifier::net(KeyId key) const {
+    const State& state = states_[key];
+    Flag flag = Flag::Unchanged;
+    if (state.isLive != state.wasLive) {
+        flag = state.isLive ? Flag::Insert : Flag::Delete;
+    } else if (state.isLive && state.original != 0 && differ(values_[key], originalOf(key))) {
+        flag = Flag::Update;
+    }
+    return {flag, state.isStored, plan_.keys.rules.isLoose() ? spelledKeys_[key] : index_.key(key), values_[key],
+            state.hasSurrogate ? Value::number(state.surrogate) : Value()};
+}
+
+std::string Classifier::describeKey(KeyId key) const {
+    return describeValues(plan_.keys.input.names(), plan_.keys.input.types(),
+                          packed::cells(plan_.keys.rules.isLoose() ? spelledKeys_[key] : index_.key(key)));
+}
+
+} // namespace mw

@@ -1,0 +1,86 @@
+#include "core/keyed/key_index.h"
+
+namespace mw {
+namespace {
+
+constexpr int hashBits = 32;
+constexpr int firstSlotBits = 10;
+
+} // namespace
+
+KeyIndex::KeyIndex() : slots_(std::size_t{1} << firstSlotBits), shift_(hashBits - firstSlotBits) {}
+
+std::size_t KeyIndex::slotOf(std::string_view key, std::uint32_t hash) const {
+    std::size_t at = home(hash);
+    while (slots_[at].number != 0 && (slots_[at].hash != hash || keys_[slots_[at].number - 1] != key)) {
+        at = (at + 1) & (slots_.size() - 1);
+    }
+    return at;
+}
+
+KeyIds KeyIndex::find(const Keys& keys) const {
+    const std::size_t count = keys.size();
+    const std::size_t mask = slots_.size() - 1;
+    KeyIds ids(count);
+    // First by hash alone, then by key: each pass knows well ahead which memory it will need.
+    for (std::size_t row = 0; row < count; ++row) {
+        if (const std::size_t ahead = row + 2 * prefetchDistance; ahead < count) {
+            slots_.prefetch(home(keys.hashes[ahead]));
+        }
+        const std::uint32_t hash = keys.hashes[row];
+        std::size_t at = home(hash);
+        while (slots_[at].hash != hash && slots_[at].number != 0) {
+            at = (at + 1) & mask;
+        }
+        ids[row] = slots_[at].number - 1;
+    }
+    for (std::size_t row = 0; row < count; ++row) {
+        keys_.prefetch(ids, row);
+        const Value key = keys.packed[row];
+        if (key.isNull()) {
+            ids[row] = noKey;
+        } else if (ids[row] != noKey && keys_[ids[row]] != key.text()) {
+            ids[row] = slots_[slotOf(key.text(), keys.hashes[row])].number - 1;
+        }
+    }
+    return ids;
+}
+
+KeyIds KeyIndex::add(const Keys& keys) {
+    makeRoom(size() + keys.size());
+    KeyIds ids = find(keys);
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+        if (ids[row] == noKey && !keys.packed[row].isNull()) {
+            const std::string_view key = keys.packed[row].text();
+            Slot& slot = slots_[slotOf(key, keys.hashes[row])];
+            if (slot.number == 0) {
+                slot = {keys.hashes[row], keys_.add(key) + 1};
+            }
+            ids[row] = slot.number - 1;
+        }
+    }
+    return ids;
+}
+
+void KeyIndex::makeRoom(std::size_t keys) {
+    if (keys * 2 <= slots_.size()) {
+        return;
+    }
+    // Growing costs most while it happens often, so a small table takes larger steps.
+    constexpr std::size_t smallTable = std::size_t{1} << 20;
+    const std::size_t size = std::bit_ceil(keys * (slots_.size() < smallTable ? 4 : 2));
+    LargeArray<Slot> old(size);
+    std::swap(old, slots_);
+    shift_ = hashBits - std::countr_zero(size);
+    for (const Slot slot : old) {
+        if (slot.number != 0) {
+            std::size_t at = home(slot.hash);
+            while (slots_[at].number != 0) {
+                at = (at + 1) & (size - 1);
+            }
+            slots_[at] = slot;
+        }
+    }
+}
+
+} // namespace mw

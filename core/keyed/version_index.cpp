@@ -1,0 +1,168 @@
+#include "core/keyed/version_index.h"
+
+#include <algorithm>
+
+namespace mw {
+
+VersionIndex::VersionIndex(std::optional<RangeRules> range) : range_(range), order_(range ? range->type : Type()) {
+    if (range_ && !range_->hasTo) {
+        range_->includesTo = !range_->includesFrom;
+    }
+}
+
+void VersionIndex::add(const KeyIds& keys, Column from, Column to) {
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        keyOfRow_.add(keys[row]);
+        if (range_) {
+            versions_.add({boundsText_.copy(from[row], range_->type),
+                           range_->hasTo ? boundsText_.copy(to[row], range_->type) : Value()});
+        }
+    }
+}
+
+void VersionIndex::finish(std::size_t keyCount) {
+    const LargeArray<KeyId> keyOfRow = std::move(keyOfRow_);
+    isOnePerKey_ = !range_ && keyCount == keyOfRow.size();
+    if (isOnePerKey_) {
+        return;
+    }
+    groups_ = KeyGroups(keyOfRow, keyCount);
+    if (!range_) {
+        return;
+    }
+    LargeArray<Version> added(groups_.size());
+    std::swap(added, versions_);
+    for (KeyId key = 0; key < keyCount; ++key) {
+        arrange(key, added);
+    }
+    if (!overlapped_.empty()) {
+        buildTree();
+    }
+}
+
+void VersionIndex::arrange(KeyId key, const LargeArray<Version>& added) {
+    const std::span<RowNumber> rows = groups_.rowsOf(key);
+    const RowNumber begin = groups_.start(key);
+    for (std::size_t ahead = begin + prefetchDistance;
+         ahead < std::min(begin + prefetchDistance + rows.size(), groups_.size()); ++ahead) {
+        added.prefetch(groups_.rowAt(static_cast<RowNumber>(ahead)));
+    }
+    std::ranges::sort(rows, [&](RowNumber left, RowNumber right) {
+        return order_.equal(added[left].from, added[right].from) ? left < right
+                                                                 : order_.less(added[left].from, added[right].from);
+    });
+    const std::span versions(&versions_[begin], rows.size());
+    std::ranges::transform(rows, versions.begin(), [&](RowNumber row) { return added[row]; });
+    for (std::size_t at = versions.size() - 1; !range_->hasTo && at-- > 0;) {
+        const Version& next = versions[at + 1];
+        versions[at].to = order_.equal(versions[at].from, next.from) ? next.to : next.from;
+    }
+    Value latestEnd = versions[0].to;
+    for (std::size_t at = 1; at < versions.size(); ++at) {
+        const bool sharesEdge =
+            range_->includesFrom && range_->includesTo && order_.equal(latestEnd, versions[at].from);
+        if (latestEnd.isNull() || order_.less(versions[at].from, latestEnd) || sharesEdge) {
+            overlapped_.growTo(groups_.size());
+            overlapped_[begin + at] = true;
+        }
+        latestEnd = endsLater(versions[at].to, latestEnd) ? versions[at].to : latestEnd;
+    }
+}
+
+void VersionIndex::buildTree() {
+    const std::size_t leaves = std::bit_ceil(versions_.size());
+    latestEnds_.growTo(2 * leaves);
+    for (std::size_t position = 0; position < leaves; ++position) {
+        latestEnds_[leaves + position] = versions_[std::min(position, versions_.size() - 1)].to;
+    }
+    for (std::size_t branch = leaves - 1; branch > 0; --branch) {
+        const Value left = latestEnds_[2 * branch];
+        const Value right = latestEnds_[2 * branch + 1];
+        latestEnds_[branch] = endsLater(left, right) ? left : right;
+    }
+}
+
+/// The position nearest to one end of the span whose version has not ended. It climbs from that end, so the time
+/// grows with the logarithm of the distance.
+RowNumber VersionIndex::search(RowNumber begin, RowNumber end, Value at, bool fromTheEnd) const {
+    const std::size_t leaves = latestEnds_.size() / 2;
+    const std::size_t nearSide = fromTheEnd ? 1 : 0;
+    std::size_t branch = leaves + (fromTheEnd ? end - 1 : begin);
+    for (std::size_t width = 1, passed = 0; hasEnded(latestEnds_[branch], at);) {
+        passed += width;
+        if (passed >= end - begin) {
+            return noRow;
+        }
+        for (branch = fromTheEnd ? branch - 1 : branch + 1; branch % 2 == nearSide; branch /= 2) {
+            width *= 2;
+        }
+    }
+    while (branch < leaves) {
+        branch = 2 * branch + nearSide;
+        branch ^= hasEnded(latestEnds_[branch], at) ? 1 : 0;
+    }
+    const std::size_t position = branch - leaves;
+    return position >= begin && position < end ? static_cast<RowNumber>(position) : noRow;
+}
+
+VersionIndex::Match VersionIndex::matchAt(RowNumber begin, RowNumber end, Value at) const {
+    // A binary search without branches, since which half it will be cannot be predicted.
+    RowNumber latest = begin;
+    for (RowNumber count = end - begin; count > 1; count -= count / 2) {
+        latest += count / 2 * static_cast<RowNumber>(hasStarted(versions_[latest + count / 2].from, at));
+    }
+    if (at.isNull() || !hasStarted(versions_[latest].from, at)) {
+        return {};
+    }
+    if (overlapped_.empty() || !overlapped_[latest]) {
+        return hasEnded(versions_[latest].to, at) ? Match() : Match{latest, latest};
+    }
+    return {search(begin, latest + 1, at, false), search(begin, latest + 1, at, true)};
+}
+
+std::vector<VersionIndex::Match> VersionIndex::match(const KeyIds& keys, Column at) const {
+    std::vector<Match> matches(keys.size());
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        if (const std::size_t ahead = row + prefetchDistance;
+            !isOnePerKey_ && ahead < keys.size() && keys[ahead] != noKey) {
+            groups_.prefetchStart(keys[ahead]);
+        }
+        if (const KeyId key = keys[row]; key != noKey) {
+            matches[row] = isOnePerKey_ ? Match{key, key} : Match{groups_.start(key), groups_.start(key + 1) - 1};
+        }
+    }
+    for (std::size_t row = 0; range_ && row < keys.size(); ++row) {
+        if (const std::size_t ahead = row + prefetchDistance; ahead < keys.size() && matches[ahead].first != noRow) {
+            const auto [first, last] = matches[ahead];
+            versions_.prefetch(first);
+            versions_.prefetch(first + (last - first + 1) / 2);
+            versions_.prefetch(last);
+            groups_.prefetchRow(first);
+        }
+        if (Match& match = matches[row]; match.first != noRow) {
+            match = matchAt(match.first, match.last + 1, at[row]);
+        }
+    }
+    return matches;
+}
+
+RowNumber VersionIndex::next(RowNumber position, Match match, Value at) const {
+    return range_ ? search(position + 1, match.last + 1, at, false) : position + 1;
+}
+
+bool VersionIndex::startTogether(RowNumber left, RowNumber right) const {
+    return !range_ || order_.equal(versions_[left].from, versions_[right].from);
+}
+
+void VersionIndex::forEachTie(const std::function<void(RowNumber, RowNumber)>& visit) const {
+    for (KeyId key = 0; !isOnePerKey_ && key < groups_.keyCount(); ++key) {
+        RowNumber begin = groups_.start(key);
+        for (RowNumber end = begin + 1; end <= groups_.start(key + 1); ++end) {
+            if (end == groups_.start(key + 1) || !startTogether(begin, end)) {
+                visit(std::exchange(begin, end), end);
+            }
+        }
+    }
+}
+
+} // namespace mw
