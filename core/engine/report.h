@@ -55,6 +55,7 @@ struct Report {
     /// How much of the phase is done, from 0 to 1, where that can be told.
     std::optional<double> progress;
     double seconds = 0;
+    double phaseSeconds = 0;
     /// Upstream nodes first.
     std::vector<NodeReport> nodes;
     std::vector<Fault> faults;

@@ -1,0 +1,105 @@
+// What a node does to rows during a run, and what the engine offers it.
+#pragma once
+
+#include "core/engine/report.h"
+#include "core/values/batch.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace mw {
+
+class PendingFile;
+class SourceCache;
+struct TableChange;
+
+/// A batch for each of the node's ports. One without rows is passed over.
+using Outputs = std::vector<Batch>;
+
+/// One batch on its way through one node.
+struct Work {
+    const Batch* input = nullptr;
+    Outputs outputs;
+    /// What one step leaves for the next.
+    std::shared_ptr<void> state;
+
+    template <typename State>
+    State& keep(State value) {
+        const auto kept = std::make_shared<State>(std::move(value));
+        state = kept;
+        return *kept;
+    }
+    template <typename State>
+    State& kept() const {
+        return *static_cast<State*>(state.get());
+    }
+};
+
+struct Step {
+    /// It meets the batches one at a time and in order. Otherwise any thread runs it, beside other batches.
+    bool isOrdered = false;
+    std::function<void(Work&)> run;
+
+    static Step parallel(std::function<void(Work&)> run) { return {false, std::move(run)}; }
+    static Step ordered(std::function<void(Work&)> run) { return {true, std::move(run)}; }
+};
+
+/// Makes one batch of output, on any thread.
+using Task = std::function<void(Outputs&)>;
+/// Hands out tasks one at a time and in order, and then an empty one.
+using Feed = std::function<Task()>;
+
+/// What a node needs of one of its inputs, so that a source can leave out the rest.
+struct Demand {
+    /// The others may be null. Absent for all.
+    std::optional<std::vector<std::size_t>> columns;
+    /// Not even how many there are.
+    bool needsNoRows = false;
+};
+
+/// The inputs come one after another, each to its end: references first, the node's own rows last.
+class Operator {
+public:
+    virtual ~Operator() = default;
+
+    virtual Demand demand(std::size_t /*input*/) const { return {}; }
+    virtual std::vector<Step> steps(std::size_t /*input*/) { return {}; }
+    virtual void finishInput(std::size_t /*input*/) {}
+    /// After the last input. A source does all its work here.
+    virtual void finish() {}
+};
+
+struct RunMode {
+    std::size_t batchRows = 0;
+    /// False in a preview and a dry run.
+    bool writes = false;
+    SourceCache* cache = nullptr;
+    std::stop_token stop;
+};
+
+class NodeContext {
+public:
+    virtual ~NodeContext() = default;
+
+    virtual const RunMode& mode() const = 0;
+    /// Whether anything takes or watches the port's rows.
+    virtual bool wants(std::size_t port) const = 0;
+    /// Whether rows at the port should carry Batch::oldValues.
+    virtual bool wantsOldValues(std::size_t port) const = 0;
+    /// What the nodes that take the port's rows need of them.
+    virtual Demand demand(std::size_t port) const = 0;
+    /// A node that has rejected rows: this one, or one on the way to its own rows.
+    virtual std::optional<std::string> rejecter() const = 0;
+
+    /// Sends rows downstream, and returns when they have all passed. From `finish` or an ordered step.
+    virtual void emit(const Feed& feed) = 0;
+    /// Changes the node's report, under the lock that guards it.
+    virtual void report(const std::function<void(NodeReport&)>& change) = 0;
+    /// How much of a source has been read, from 0 to 1.
+    virtual void setProgress(double share) = 0;
+
+    virtual void deliver(std::shared_ptr<TableChange> change) = 0;
+    virtual void deliver(std::shared_ptr<PendingFile> file) = 0;
+};
+
+} // namespace mw

@@ -1,0 +1,56 @@
+// A job with its columns and types resolved: what `bind` makes and the scheduler runs.
+#pragma once
+
+#include "core/engine/check.h"
+#include "core/job/limit.h"
+
+namespace mw {
+
+class Database;
+class NodeContext;
+class Operator;
+
+using OperatorFactory = std::function<std::unique_ptr<Operator>(NodeContext&)>;
+
+struct PortRef {
+    std::size_t node = 0;
+    std::size_t port = 0;
+
+    bool operator==(const PortRef&) const = default;
+};
+
+struct PlanPort {
+    /// Empty for one that only other nodes know of.
+    std::string name;
+    std::optional<Schema> schema;
+    bool isWired = false;
+    /// Without a wire, its rows are dropped on purpose.
+    bool isSiding = false;
+};
+
+struct PlanNode {
+    std::string id;
+    /// It works for the node of the same id, as the reader of a target's stored rows does.
+    bool isHidden = false;
+    /// In the order in which they are consumed.
+    std::vector<PortRef> inputs;
+    std::vector<PlanPort> ports;
+    /// Empty if the node, or one that it depends on, has a fault.
+    OperatorFactory start;
+    Limit maxRejects;
+    /// For a source, about how many bytes it will read.
+    std::optional<double> weight;
+    std::string destination;
+    Database* database = nullptr;
+};
+
+struct Plan {
+    /// Each node comes after those that it depends on.
+    std::vector<PlanNode> nodes;
+    Outline outline;
+
+    std::optional<std::size_t> find(std::string_view id) const;
+    std::optional<PortRef> find(const Wire& wire) const;
+};
+
+} // namespace mw

@@ -1,0 +1,127 @@
+#include "core/engine/run.h"
+
+#include "core/base/text.h"
+#include "core/engine/bind.h"
+#include "core/engine/session.h"
+#include "core/engine/writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mw {
+namespace {
+
+/// The locks come before the first look at any table, so that what is read still holds when it is written.
+void claimTargets(Session& session) {
+    const Request& request = session.request();
+    std::multimap<std::string, std::string> tables;
+    try {
+        for (const Node& node : request.job.nodes) {
+            const NodeType* type = findType(*request.types, node.type);
+            if (type != nullptr && type->category == Category::Target && findSpec(type->settings, "table") != nullptr) {
+                tables.emplace(session.parameters().substitute(node.settings["connection"].text()),
+                               session.parameters().substitute(node.settings["table"].text()));
+            }
+        }
+        session.connections().claim(tables);
+    } catch (const Failure& failure) {
+        // Binding finds a fault of the job again, with its node and with all the others.
+        if (failure.fault().kind != Fault::Kind::Job) {
+            throw;
+        }
+    }
+}
+
+bool deletesRows(const Report& report) {
+    return std::ranges::any_of(report.nodes,
+                               [](const NodeReport& node) { return node.written && node.written->deleted > 0; });
+}
+
+std::optional<PortRef> findWatched(const Request& request, const Plan& plan, const Wire& wire) {
+    const Node* node = request.job.find(wire.node);
+    std::vector<std::string> names;
+    if (node == nullptr) {
+        std::ranges::transform(request.job.nodes, std::back_inserter(names), &Node::id);
+        failJob(fmt::format("The job has no node {}. {}", quote(wire.node), suggestion(wire.node, names)));
+    }
+    const auto port = plan.find(wire);
+    if (const NodeType* type = findType(*request.types, node->type); type != nullptr && !port) {
+        std::ranges::transform(type->outputs, std::back_inserter(names), &OutputSpec::name);
+        failJob(fmt::format("{} has no port {}. {}", quote(wire.node), quote(wire.port), suggestion(wire.port, names)));
+    }
+    return port;
+}
+
+/// Turns whatever ends `work` into the report's status.
+Report conclude(Reporter& reporter, const std::function<std::optional<Report::Status>()>& work) {
+    try {
+        return reporter.end(work());
+    } catch (const Stopped&) {
+        return reporter.end(Report::Status::Stopped);
+    } catch (...) {
+        reporter.add(faultFrom(std::current_exception()));
+        return reporter.end();
+    }
+}
+
+} // namespace
+
+Report run(const Request& request, const RunOptions& options) {
+    Reporter reporter(options.onProgress);
+    return conclude(reporter, [&]() -> std::optional<Report::Status> {
+        Session session(request);
+        if (!options.dryRun) {
+            claimTargets(session);
+        }
+        const Plan plan = bindJob(session);
+        reporter.with([&](Report& report) { report.faults = plan.outline.faults; });
+        if (hasError(plan.outline.faults)) {
+            return std::nullopt;
+        }
+        reporter.beginPhase(Report::Phase::Reading);
+        const auto deliveries =
+            execute(plan, {{options.tuning.batchRows, !options.dryRun, nullptr, request.stop}, options.tuning.threads},
+                    reporter);
+        if (options.dryRun) {
+            return std::nullopt;
+        }
+        session.connections().closeReaders();
+        if (const Report report = reporter.snapshot();
+            options.confirmDeletes && deletesRows(report) && !options.confirmDeletes(report)) {
+            throw Stopped();
+        }
+        return write(deliveries, reporter, request.stop);
+    });
+}
+
+Report preview(const Request& request, const PreviewOptions& options) {
+    Reporter reporter(options.onProgress);
+    return conclude(reporter, [&]() -> std::optional<Report::Status> {
+        Session session(request);
+        const Plan plan =
+            bindJob(session, options.wholeJob || !options.port ? std::nullopt : std::optional(options.port->node));
+        reporter.with([&](Report& report) { report.faults = plan.outline.faults; });
+        const auto watched = options.port ? findWatched(request, plan, *options.port) : std::nullopt;
+        if (!options.wholeJob && hasError(plan.outline.faults)) {
+            return std::nullopt;
+        }
+        if (watched && options.onColumns) {
+            if (const auto& schema = plan.nodes[watched->node].ports[watched->port].schema) {
+                options.onColumns(*schema);
+            }
+        }
+        execute(plan,
+                {.mode = {options.tuning.batchRows, false, options.cache, request.stop},
+                 .threads = options.tuning.threads,
+                 .watched = watched,
+                 .runsEverything = options.wholeJob || !options.port,
+                 .keepsGoing = options.wholeJob,
+                 .oldValues = options.oldValues,
+                 .onRows = options.onRows},
+                reporter);
+        return std::nullopt;
+    });
+}
+
+} // namespace mw

@@ -1,0 +1,450 @@
+// A node that makes rows drives a pipeline through every node downstream that is ready for them. Rows for a node
+// that is still busy with an earlier input wait in a spool, so that branches can rejoin.
+#include "core/engine/scheduler.h"
+
+#include "core/engine/tally.h"
+#include "core/engine/threads.h"
+#include "core/store/spool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+
+namespace mw {
+namespace {
+
+/// Whoever watches has seen enough.
+class Enough : public Stopped {};
+
+struct InputRef {
+    std::size_t node;
+    std::size_t input;
+};
+
+/// One node's part in a pipeline.
+struct Leg {
+    std::size_t node = 0;
+    /// The leg and port that feed it; the first leg is fed by tasks.
+    PortRef from;
+    std::vector<Step> steps;
+    /// False for a leg that fills or empties a spool.
+    bool isCounted = true;
+};
+
+/// One batch, and all that is made from it.
+struct Parcel {
+    struct Part {
+        Work work;
+        std::vector<PortReport> counts;
+        std::exception_ptr error;
+        bool isSkipped = false;
+    };
+
+    Task task;
+    std::vector<Part> parts;
+};
+
+class Scheduler {
+public:
+    Scheduler(const Plan& plan, const Schedule& schedule, Reporter& reporter)
+        : plan_(plan), schedule_(schedule), reporter_(reporter), isActive_(plan.nodes.size()) {
+        if (schedule.watched) {
+            activate(schedule.watched->node);
+        }
+        for (std::size_t node = plan.nodes.size(); schedule.runsEverything && node-- > 0;) {
+            if (!plan.nodes[node].isHidden) {
+                activate(node);
+            }
+        }
+        tally_.emplace(plan, isActive_, schedule.watched, reporter);
+        for (std::size_t node = 0; node < plan.nodes.size(); ++node) {
+            nodes_.emplace_back(*this, node);
+            for (std::size_t input = 0; isActive_[node] && input < plan.nodes[node].inputs.size(); ++input) {
+                const PortRef from = plan.nodes[node].inputs[input];
+                nodes_[from.node].consumers[from.port].push_back({node, input});
+            }
+        }
+    }
+
+    std::vector<Delivery> run() {
+        for (RunningNode& node : nodes_) {
+            if (isActive_[node.index]) {
+                guarded(node.index, [&] { node.op = plan_.nodes[node.index].start(node); });
+            }
+        }
+        for (const std::size_t source : sources_) {
+            advance(source);
+        }
+        std::vector<Delivery> deliveries;
+        for (const RunningNode& node : nodes_) {
+            if (node.delivery.change || node.delivery.file) {
+                deliveries.push_back(node.delivery);
+            }
+        }
+        return deliveries;
+    }
+
+private:
+    struct RunningNode : NodeContext {
+        struct Input {
+            std::unique_ptr<Spool> waiting;
+            bool hasEnded = false;
+        };
+
+        RunningNode(Scheduler& owner, std::size_t place)
+            : scheduler(owner), index(place), inputs(owner.plan_.nodes[place].inputs.size()),
+              consumers(owner.plan_.nodes[place].ports.size()), delivery{&owner.plan_.nodes[place]} {}
+
+        const RunMode& mode() const override { return scheduler.schedule_.mode; }
+        bool wants(std::size_t port) const override { return !consumers[port].empty() || isWatched(port); }
+        bool wantsOldValues(std::size_t port) const override {
+            return scheduler.schedule_.oldValues && isWatched(port);
+        }
+        Demand demand(std::size_t port) const override {
+            return isWatched(port) ? Demand() : scheduler.demandOf(consumers[port]);
+        }
+        std::optional<std::string> rejecter() const override { return scheduler.rejecterOf(index); }
+        void emit(const Feed& feed) override { scheduler.emit(index, feed); }
+        void report(const std::function<void(NodeReport&)>& change) override {
+            scheduler.tally_->change(index, change);
+        }
+        void setProgress(double share) override { progress = std::min(share, 1.0); }
+        void deliver(std::shared_ptr<TableChange> change) override { delivery.change = std::move(change); }
+        void deliver(std::shared_ptr<PendingFile> file) override { delivery.file = std::move(file); }
+        bool isWatched(std::size_t port) const { return scheduler.schedule_.watched == PortRef{index, port}; }
+
+        Scheduler& scheduler;
+        std::size_t index;
+        std::vector<Input> inputs;
+        /// By port.
+        std::vector<std::vector<InputRef>> consumers;
+        Delivery delivery;
+        std::unique_ptr<Operator> op;
+        /// The input that it takes now.
+        std::size_t open = 0;
+        bool isFinished = false;
+        /// Its fault, or one upstream, has been reported.
+        std::atomic<bool> hasFailed = false;
+        /// One of its ordered steps has thrown, so that its state cannot be trusted.
+        std::atomic<bool> isBroken = false;
+        std::atomic<double> progress = 0;
+    };
+
+    /// Sources are listed as their rows are first needed, so that references come before the rows that meet them.
+    void activate(std::size_t node) {
+        if (isActive_[node] || !plan_.nodes[node].start) {
+            return;
+        }
+        isActive_[node] = true;
+        for (const PortRef input : plan_.nodes[node].inputs) {
+            activate(input.node);
+        }
+        if (plan_.nodes[node].inputs.empty()) {
+            sources_.push_back(node);
+        }
+    }
+
+    /// Takes the node as far as its inputs allow.
+    void advance(std::size_t index) {
+        RunningNode& node = nodes_[index];
+        if (node.isFinished || node.hasFailed) {
+            return;
+        }
+        guarded(index, [&] {
+            for (; node.open < node.inputs.size(); ++node.open) {
+                if (const auto waiting = std::move(node.inputs[node.open].waiting)) {
+                    replay(*waiting, {index, node.open});
+                }
+                if (!node.inputs[node.open].hasEnded || node.hasFailed) {
+                    return;
+                }
+                node.op->finishInput(node.open);
+            }
+            node.op->finish();
+            node.isFinished = !node.hasFailed;
+        });
+        if (node.isFinished) {
+            close(node);
+        }
+    }
+
+    void close(RunningNode& node) {
+        node.op.reset();
+        node.progress = 1;
+        complain(node.index, tally_->finish(node.index));
+        for (const auto& port : node.consumers) {
+            for (const InputRef consumer : port) {
+                nodes_[consumer.node].inputs[consumer.input].hasEnded = true;
+            }
+        }
+        for (const auto& port : node.consumers) {
+            for (const InputRef consumer : port) {
+                advance(consumer.node);
+            }
+        }
+    }
+
+    void emit(std::size_t node, const Feed& feed) {
+        std::vector<Leg> legs{{node}};
+        attachConsumers(legs);
+        pump(feed, legs);
+    }
+
+    void replay(const Spool& spool, InputRef consumer) {
+        std::vector<Leg> legs{{.node = consumer.node, .isCounted = false}};
+        attach(legs, {0, 0}, consumer);
+        pump(
+            [&spool, page = std::size_t{0}]() mutable {
+                return page == spool.pages() ? Task()
+                                             : [&spool, at = page++](Outputs& outputs) { outputs[0] = spool.read(at); };
+            },
+            legs);
+    }
+
+    /// Of the last leg.
+    void attachConsumers(std::vector<Leg>& legs) {
+        const std::size_t leg = legs.size() - 1;
+        const RunningNode& node = nodes_[legs[leg].node];
+        for (std::size_t port = 0; port < node.consumers.size(); ++port) {
+            for (const InputRef consumer : node.consumers[port]) {
+                attach(legs, {leg, port}, consumer);
+            }
+        }
+    }
+
+    void attach(std::vector<Leg>& legs, PortRef from, InputRef consumer) {
+        RunningNode& node = nodes_[consumer.node];
+        if (node.hasFailed) {
+            return;
+        }
+        if (consumer.input == node.open) {
+            legs.push_back({consumer.node, from, node.op->steps(consumer.input)});
+            attachConsumers(legs);
+            return;
+        }
+        auto& waiting = node.inputs[consumer.input].waiting;
+        if (!waiting) {
+            const PortRef port = plan_.nodes[consumer.node].inputs[consumer.input];
+            waiting = std::make_unique<Spool>(plan_.nodes[port.node].ports[port.port].schema->types());
+        }
+        Spool* spool = waiting.get();
+        legs.push_back({consumer.node,
+                        from,
+                        {Step::parallel([spool](Work& work) { work.keep(spool->pack(*work.input)); }),
+                         Step::ordered([spool](Work& work) { spool->add(std::move(work.kept<Spool::Page>())); })},
+                        false});
+    }
+
+    void pump(const Feed& feed, const std::vector<Leg>& legs) {
+        std::vector<Stage> stages;
+        const auto addStage = [&](bool isOrdered, auto run) {
+            stages.push_back({isOrdered, [run](void* parcel) { run(*static_cast<Parcel*>(parcel)); }});
+        };
+        addStage(false,
+                 [&](Parcel& parcel) { attempt(parcel.parts[0], [&] { parcel.task(parcel.parts[0].work.outputs); }); });
+        for (std::size_t leg = 1; leg < legs.size(); ++leg) {
+            for (const Step& step : legs[leg].steps) {
+                addStage(step.isOrdered,
+                         [&, leg](Parcel& parcel) { take(step, legs[leg], parcel.parts[leg], parcel); });
+            }
+        }
+        addStage(false, [&](Parcel& parcel) { count(legs, parcel); });
+        std::exception_ptr fatal;
+        std::atomic<bool> isOver = false;
+        addStage(true, [&](Parcel& parcel) {
+            try {
+                if (!fatal) {
+                    settle(legs, parcel);
+                }
+            } catch (...) {
+                fatal = std::current_exception();
+                isOver = true;
+            }
+        });
+        runPipeline([&] { return isOver || nodes_[legs[0].node].hasFailed ? nullptr : nextParcel(feed, legs, isOver); },
+                    stages);
+        if (fatal) {
+            std::rethrow_exception(fatal);
+        }
+    }
+
+    std::shared_ptr<Parcel> nextParcel(const Feed& feed, const std::vector<Leg>& legs, std::atomic<bool>& isOver) {
+        auto parcel = std::make_shared<Parcel>();
+        parcel->parts.resize(legs.size());
+        for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+            parcel->parts[leg].work.outputs.resize(nodes_[legs[leg].node].consumers.size());
+        }
+        attempt(parcel->parts[0], [&] {
+            throwIfStopped(schedule_.mode.stop);
+            parcel->task = feed();
+        });
+        if (parcel->parts[0].error) {
+            isOver = true;
+            return parcel;
+        }
+        return parcel->task ? parcel : nullptr;
+    }
+
+    /// An error travels with its batch, so that the first in the rows' order is the one that is reported.
+    template <typename Action>
+    static void attempt(Parcel::Part& part, const Action& action) {
+        try {
+            if (!part.error) {
+                action();
+            }
+        } catch (...) {
+            part.error = std::current_exception();
+            std::ranges::fill(part.work.outputs, Batch());
+        }
+    }
+
+    void take(const Step& step, const Leg& leg, Parcel::Part& part, const Parcel& parcel) {
+        RunningNode& node = nodes_[leg.node];
+        part.work.input = &parcel.parts[leg.from.node].work.outputs[leg.from.port];
+        if (part.work.input->rows == 0 || part.error || part.isSkipped) {
+            return;
+        }
+        if (node.hasFailed || (step.isOrdered && node.isBroken)) {
+            part.isSkipped = true;
+            return;
+        }
+        attempt(part, [&] { step.run(part.work); });
+        if (part.error && step.isOrdered) {
+            node.isBroken = true;
+        }
+    }
+
+    void count(const std::vector<Leg>& legs, Parcel& parcel) const {
+        for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+            if (legs[leg].isCounted) {
+                parcel.parts[leg].counts = tally_->count(legs[leg].node, parcel.parts[leg].work.outputs);
+            }
+        }
+    }
+
+    void settle(const std::vector<Leg>& legs, const Parcel& parcel) {
+        const Batch* watched = nullptr;
+        for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+            const std::size_t node = legs[leg].node;
+            const Parcel::Part& part = parcel.parts[leg];
+            if (part.error && !nodes_[node].hasFailed) {
+                fail(node, part.error);
+            }
+            if (legs[leg].isCounted && !nodes_[node].hasFailed) {
+                complain(node, tally_->add(node, part.work.outputs, part.counts));
+                if (schedule_.watched && schedule_.watched->node == node) {
+                    watched = &part.work.outputs[schedule_.watched->port];
+                }
+            }
+        }
+        if (watched != nullptr && watched->rows > 0 && schedule_.onRows &&
+            !reporter_.with([&](const Report& /*locked*/) { return schedule_.onRows(*watched); })) {
+            throw Enough();
+        }
+        reporter_.progress(progress());
+    }
+
+    template <typename Action>
+    void guarded(std::size_t node, const Action& action) {
+        try {
+            action();
+        } catch (...) {
+            fail(node, std::current_exception());
+        }
+    }
+
+    void fail(std::size_t node, const std::exception_ptr& error) {
+        complain(node, faultFrom(error));
+        abandon(node);
+    }
+
+    void complain(std::size_t node, std::optional<Fault> fault) {
+        if (!fault) {
+            return;
+        }
+        fault->node = fault->node.empty() ? plan_.nodes[node].id : fault->node;
+        if (!schedule_.keepsGoing) {
+            throw Failure(std::move(*fault));
+        }
+        reporter_.add(std::move(*fault));
+    }
+
+    void abandon(std::size_t node) {
+        if (!nodes_[node].hasFailed.exchange(true)) {
+            for (const auto& port : nodes_[node].consumers) {
+                for (const InputRef consumer : port) {
+                    abandon(consumer.node);
+                }
+            }
+        }
+    }
+
+    Demand demandOf(const std::vector<InputRef>& consumers) const {
+        Demand all{std::vector<std::size_t>(), true};
+        for (const InputRef consumer : consumers) {
+            const auto& op = nodes_[consumer.node].op;
+            const Demand demand = op ? op->demand(consumer.input) : Demand();
+            if (!demand.columns) {
+                return {};
+            }
+            all.columns->insert(all.columns->end(), demand.columns->begin(), demand.columns->end());
+            all.needsNoRows = all.needsNoRows && demand.needsNoRows;
+        }
+        return consumers.empty() ? Demand() : all;
+    }
+
+    std::optional<std::string> rejecterOf(std::size_t last) {
+        std::vector<bool> isOnTheWay(last + 1);
+        isOnTheWay[last] = true;
+        for (std::size_t node = last + 1; node-- > 0;) {
+            if (isOnTheWay[node]) {
+                if (tally_->rejected(node) > 0) {
+                    return plan_.nodes[node].id;
+                }
+                const std::span inputs(plan_.nodes[node].inputs);
+                for (const PortRef input : node == last ? inputs.last(1) : inputs) {
+                    isOnTheWay[input.node] = true;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<double> progress() const {
+        double done = 0;
+        double all = 0;
+        for (const std::size_t source : sources_) {
+            const auto weight = plan_.nodes[source].weight;
+            if (!weight && nodes_[source].progress < 1) {
+                return std::nullopt;
+            }
+            done += weight.value_or(0) * nodes_[source].progress;
+            all += weight.value_or(0);
+        }
+        return all > 0 ? std::optional(done / all) : std::nullopt;
+    }
+
+    const Plan& plan_;
+    const Schedule& schedule_;
+    Reporter& reporter_;
+    std::vector<bool> isActive_;
+    std::vector<std::size_t> sources_;
+    std::optional<Tally> tally_;
+    std::deque<RunningNode> nodes_;
+};
+
+} // namespace
+
+std::vector<Delivery> execute(const Plan& plan, const Schedule& schedule, Reporter& reporter) {
+    std::vector<Delivery> deliveries;
+    withThreads(schedule.threads, [&] {
+        try {
+            deliveries = Scheduler(plan, schedule, reporter).run();
+        } catch (const Enough&) {
+            deliveries.clear();
+        }
+    });
+    return deliveries;
+}
+
+} // namespace mw

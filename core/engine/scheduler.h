@@ -1,0 +1,32 @@
+// Moves rows through a plan. Nothing is written: targets hand over what they want done.
+#pragma once
+
+#include "core/engine/operator.h"
+#include "core/engine/plan.h"
+#include "core/engine/reporter.h"
+
+namespace mw {
+
+struct Schedule {
+    RunMode mode;
+    int threads = 0;
+    std::optional<PortRef> watched;
+    /// Otherwise only what the watched port depends on.
+    bool runsEverything = true;
+    /// A node that fails takes only those downstream with it.
+    bool keepsGoing = false;
+    bool oldValues = false;
+    std::function<bool(const Batch&)> onRows;
+};
+
+/// What one target has handed over: a change or a file.
+struct Delivery {
+    const PlanNode* node = nullptr;
+    std::shared_ptr<TableChange> change;
+    std::shared_ptr<PendingFile> file;
+};
+
+/// The deliveries come in the plan's order. Throws a Failure or Stopped; with `keepsGoing`, faults go to the reporter.
+std::vector<Delivery> execute(const Plan& plan, const Schedule& schedule, Reporter& reporter);
+
+} // namespace mw

@@ -1,0 +1,29 @@
+// A static or range lookup with its columns resolved.
+#pragma once
+
+#include "core/nodes/lookups/matching_lookup.h"
+
+namespace mw {
+
+struct MatchPlan {
+    enum Port { Out, NoMatch, Rejected };
+    enum class OnNoMatch { Keep, Split, Fail };
+    enum class OnMultiple { Fail, First, Last, All };
+
+    KeyPlan keys;
+    std::optional<RangePlan> range;
+    Projection returns;
+    /// A constant for each of `returns`.
+    Projection defaults;
+    OnNoMatch onNoMatch = OnNoMatch::Keep;
+    OnMultiple onMultiple = OnMultiple::Fail;
+    bool isReferenceOrdered = true;
+    /// The input's columns that go on.
+    std::vector<std::size_t> passed;
+    bool flags = false;
+    std::optional<std::size_t> incomingFlag;
+};
+
+OperatorFactory matcher(MatchPlan plan);
+
+} // namespace mw

@@ -1,0 +1,49 @@
+#include "core/nodes/node_types.h"
+
+#include <algorithm>
+
+namespace mw {
+
+// Each is defined in the file of its name.
+NodeType csvSource();
+NodeType tableSource();
+NodeType staticLookup();
+NodeType dynamicLookup();
+NodeType rangeLookup();
+NodeType tableTarget();
+NodeType csvTarget();
+
+namespace {
+
+NodeType withCommonSettings(NodeType type) {
+    if (std::ranges::count(type.outputs, rejectedPort, &OutputSpec::name) > 0) {
+        type.settings.push_back(
+            {.name = "max_rejects",
+             .label = "Most rejected rows",
+             .kind = SettingKind::Limit,
+             .help = "The run fails past this count or percentage. The default is a quarter, but at least 10.",
+             .group = "Rejected rows"});
+    }
+    type.settings.push_back(
+        {.name = "label", .label = "Name", .help = "What the canvas calls the node.", .group = "Notes"});
+    type.settings.push_back({.name = "notes",
+                             .label = "Notes",
+                             .kind = SettingKind::Notes,
+                             .help = "For whoever reads the job next.",
+                             .group = "Notes"});
+    return type;
+}
+
+} // namespace
+
+const NodeTypes& nodeTypes() {
+    static const NodeTypes types = [] {
+        NodeTypes all{csvSource(),   tableSource(), staticLookup(), dynamicLookup(),
+                      rangeLookup(), tableTarget(), csvTarget()};
+        std::ranges::transform(all, all.begin(), withCommonSettings);
+        return all;
+    }();
+    return types;
+}
+
+} // namespace mw

@@ -1,0 +1,188 @@
+#include "core/nodes/shared/flagging.h"
+
+#include "core/base/text.h"
+#include "core/nodes/shared/flagged_rows.h"
+#include "core/nodes/shared/pairs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace mw {
+namespace {
+
+struct InFlight {
+    KeyedRows rows;
+    Verdicts verdicts;
+    Spool::Page page;
+};
+
+/// Where stored values come into the output, its columns must be wide enough for them.
+void widen(FlaggingPlan& plan, const Projection& projection) {
+    for (const ColumnUse& use : projection.uses()) {
+        const auto place = std::ranges::find(plan.passed, use.column);
+        if (place != plan.passed.end() && !use.from.type.isTextual()) {
+            Type& type = plan.out.fields[place - plan.passed.begin()].type;
+            type = use.to.isTextual() ? type : commonType(type, use.to).value_or(type);
+        }
+    }
+}
+
+} // namespace
+
+void bindFlagging(Binder& binder, FlaggingPlan& plan) {
+    ChangePlan& change = plan.change;
+    plan.input = binder.side(Side::Input);
+    plan.passed = columnsBesidesFlag(plan.input);
+    plan.out = pick(plan.input, plan.passed);
+    plan.maxDeletes = *Limit::read(binder.setting("max_deletes"));
+    change.flagColumn = flagColumnOf(binder);
+    change.ignoresNulls = binder.isOn("ignore_nulls");
+    change.isSnapshot = binder.isOn("full_snapshot");
+    change.runTime = binder.session().parameters().runTime();
+    if (binder.has("keys") && binder.setting("keys").items().empty()) {
+        binder.fault("keys", "At least one column must be a key. Choose those that tell the rows apart.");
+    }
+    if (auto time = bindOrder(binder, "order_by", change.values)) {
+        for (std::size_t at = 0; at < change.values.size(); ++at) {
+            const Type stored = change.values[at].to;
+            if (change.values[at].column == time->column && !change.obeysFlags) {
+                change.storedTime = at;
+                change.storedTimeIsText = stored.isTextual() && !time->to.isTextual();
+                time->to = change.storedTimeIsText ? time->to : stored;
+            }
+        }
+        change.time.add(*time);
+    }
+    change.followsRanks = change.obeysFlags && change.time.empty() && plan.input.ranked;
+    plan.out.ranked = change.isTimed();
+    if (change.ignoresNulls || change.isSnapshot) {
+        widen(plan, change.values);
+    }
+    if (change.isSnapshot) {
+        widen(plan, change.keys.input);
+    }
+}
+
+FlaggingOperator::FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows)
+    : context_(context), plan_(plan), hasStoredRows_(hasStoredRows), wantsOut_(context.wants(plan.outPort)),
+      wantsOldValues_(context.wantsOldValues(plan.outPort)), classifier_(plan.change, plan.showsOld || wantsOldValues_),
+      waiting_(plan.input.types()) {}
+
+Demand FlaggingOperator::demand(std::size_t input) const {
+    const ChangePlan& change = plan_.change;
+    return isStoredInput(input) ? Demand{columnsReadBy({&change.keys.reference, &change.storedValues,
+                                                        &change.storedSurrogate, &change.storedDeleted})}
+                                : Demand();
+}
+
+std::vector<Step> FlaggingOperator::steps(std::size_t input) {
+    if (isStoredInput(input)) {
+        return {Step::parallel([this](Work& work) { work.keep(prepareReference(plan_.change, *work.input)); }),
+                Step::ordered([this](Work& work) { classifier_.load(work.kept<KeyedRows>()); })};
+    }
+    std::vector steps{Step::parallel([this](Work& work) {
+                          InFlight& flight = work.keep(
+                              InFlight{prepareInput(plan_.change, *work.input, work.outputs[plan_.rejectedPort])});
+                          if (!streams() && wantsOut_) {
+                              flight.page = waiting_.pack(flight.rows.batch);
+                          }
+                      }),
+                      Step::ordered([this](Work& work) {
+                          auto& flight = work.kept<InFlight>();
+                          rows_ += static_cast<std::int64_t>(flight.rows.batch.rows);
+                          if (plan_.change.isTimed()) {
+                              classifier_.hold(flight.rows);
+                          } else {
+                              classifier_.apply(flight.rows, streams() ? flight.verdicts : verdicts_);
+                          }
+                          waiting_.add(std::move(flight.page));
+                      })};
+    if (streams()) {
+        steps.push_back(Step::parallel([this](Work& work) {
+            const auto& flight = work.kept<InFlight>();
+            work.outputs[plan_.outPort] = flaggedRows(plan_, flight.rows.batch, flight.verdicts, 0, wantsOldValues_);
+        }));
+    }
+    return steps;
+}
+
+void FlaggingOperator::finish() {
+    if (plan_.change.isTimed()) {
+        classifier_.applyHeld(verdicts_);
+    }
+    classifier_.checkOrder();
+    if (plan_.passesLastOnly) {
+        classifier_.keepLast(verdicts_);
+    }
+    if (!streams()) {
+        replay();
+    }
+    if (plan_.change.isSnapshot) {
+        flagAbsentKeys();
+    }
+}
+
+void FlaggingOperator::replay() {
+    if (!wantsOut_) {
+        context_.report([&](NodeReport& report) {
+            PortReport& port = report.ports[defaultPort];
+            for (const auto& verdict : verdicts_.rows) {
+                port.rows += verdict.key != noKey ? 1 : 0;
+                (*port.flags)[static_cast<std::size_t>(verdict.flag)] += verdict.key != noKey ? 1 : 0;
+            }
+        });
+        return;
+    }
+    context_.emit([this, page = std::size_t{0}, next = std::size_t{0}]() mutable -> Task {
+        if (page == waiting_.pages()) {
+            return {};
+        }
+        const std::size_t first = std::exchange(next, next + waiting_.rowsOn(page));
+        return [this, first, at = page++](Outputs& outputs) {
+            outputs[plan_.outPort] = flaggedRows(plan_, waiting_.read(at), verdicts_, first, wantsOldValues_);
+        };
+    });
+}
+
+void FlaggingOperator::failUnlessAbsenceIsProof(std::int64_t absent) const {
+    if (const auto rejecter = context_.rejecter()) {
+        throw Failure(fmt::format("{} rejected rows, so a key's absence does not show that it is gone. Correct those "
+                                  "rows, or turn full_snapshot off.",
+                                  quote(*rejecter)),
+                      "full_snapshot");
+    }
+    if (rows_ == 0) {
+        throw Failure("The input is empty, which does not show that every key is gone. Check the feed, or turn "
+                      "full_snapshot off.",
+                      "full_snapshot");
+    }
+    if (!plan_.maxDeletes.allows(absent, classifier_.liveInReference())) {
+        throw Failure(
+            fmt::format("The input lacks {} of {}, which is more than max_deletes ({}) allows. Check that the "
+                        "feed is complete, or raise the limit.",
+                        grouped(absent), counted(classifier_.liveInReference(), "key"), plan_.maxDeletes.text()),
+            "max_deletes");
+    }
+}
+
+void FlaggingOperator::flagAbsentKeys() {
+    const KeyIds absent = classifier_.absentKeys();
+    failUnlessAbsenceIsProof(static_cast<std::int64_t>(absent.size()));
+    std::deque<Verdicts> batches;
+    for (std::size_t first = 0; first < absent.size(); first += context_.mode().batchRows) {
+        classifier_.remove(std::span(absent).subspan(first, std::min(context_.mode().batchRows, absent.size() - first)),
+                           batches.emplace_back());
+    }
+    context_.emit([&, next = batches.begin()]() mutable -> Task {
+        if (next == batches.end()) {
+            return {};
+        }
+        return [this, &verdicts = *next++](Outputs& outputs) {
+            outputs[plan_.outPort] = absentRows(plan_, classifier_, verdicts);
+        };
+    });
+}
+
+} // namespace mw

@@ -1,0 +1,60 @@
+// The operator that flags rows through the classifier, for the dynamic lookup and for keyed table targets.
+#pragma once
+
+#include "core/engine/binder.h"
+#include "core/engine/operator.h"
+#include "core/keyed/classifier.h"
+#include "core/store/spool.h"
+
+namespace mw {
+
+struct FlaggingPlan {
+    ChangePlan change;
+    std::size_t outPort = 0;
+    std::size_t rejectedPort = 0;
+    Schema input;
+    /// The input's columns that go on. The surrogate key, the old values and the flag follow them in `out`.
+    std::vector<std::size_t> passed;
+    Schema out;
+    bool showsSurrogate = false;
+    bool showsOld = false;
+    bool passesLastOnly = false;
+    Limit maxDeletes;
+};
+
+/// Completes a plan whose keys and values are bound, from the settings that both kinds of node have.
+/// Leaves `out` with the columns that come from the input.
+void bindFlagging(Binder& binder, FlaggingPlan& plan);
+
+/// Its inputs are the stored rows, if there are any, and then the rows to flag.
+class FlaggingOperator : public Operator {
+public:
+    FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows = true);
+
+    Demand demand(std::size_t input) const override;
+    std::vector<Step> steps(std::size_t input) override;
+    void finish() override;
+
+protected:
+    bool isStoredInput(std::size_t input) const { return hasStoredRows_ && input == 0; }
+    const Classifier& classifier() const { return classifier_; }
+
+private:
+    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly; }
+    void replay();
+    void flagAbsentKeys();
+    void failUnlessAbsenceIsProof(std::int64_t absent) const;
+
+    NodeContext& context_;
+    const FlaggingPlan& plan_;
+    const bool hasStoredRows_;
+    const bool wantsOut_;
+    const bool wantsOldValues_;
+    Classifier classifier_;
+    std::int64_t rows_ = 0;
+    /// Unless it streams: the rows, and what became of them.
+    Spool waiting_;
+    Verdicts verdicts_;
+};
+
+} // namespace mw

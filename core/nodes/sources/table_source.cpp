@@ -1,0 +1,109 @@
+// table_source: the rows of a table, a view or a query.
+#include "core/base/text.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/settings.h"
+#include "core/nodes/sources/table_reader.h"
+
+#include <fmt/core.h>
+
+namespace mw {
+namespace {
+
+enum Port { Out, Rejected };
+
+Table findTable(Binder& binder, Database& database) {
+    Table table = binder.blaming("table", [&] { return database.table(binder.text("table")); });
+    if (!table.exists) {
+        const auto names = database.tableNames();
+        const auto meant = closest(table.name, names);
+        binder.fault("table",
+                     fmt::format("{} has no table {}. {}", quote(binder.text("connection")), quote(table.name),
+                                 suggestion(table.name, names)),
+                     meant ? std::optional(Fix{"Use " + *meant, {}, {{"table", *meant}}}) : std::nullopt);
+    }
+    return table;
+}
+
+std::vector<TableColumn> describeQuery(Database& database, const Statement& query) {
+    try {
+        return database.describe(query);
+    } catch (const Failure& failure) {
+        if (!failure.fault().setting.empty()) {
+            throw;
+        }
+        failJob(failure.what(), "query");
+    }
+}
+
+void bindTableSource(Binder& binder) {
+    const bool isQuery = !trimmed(binder.setting("query").text()).empty();
+    if (isQuery == !binder.setting("table").text().empty()) {
+        binder.fault(isQuery ? "query" : "table",
+                     isQuery ? "Give a table or a query, not both." : "Give a table, or else a query.");
+    }
+    Database& database = *binder.connection().database;
+    database.failIfMissing();
+    binder.stopIfFaulty();
+    Statement query;
+    Table table;
+    if (isQuery) {
+        query = binder.blaming("query", [&] {
+            return Statement::fromUser(binder.setting("query").text(), database.syntax(),
+                                       binder.session().parameters());
+        });
+        table.columns = describeQuery(database, query);
+    } else {
+        table = findTable(binder, database);
+    }
+    Schema own{.ordered = false};
+    for (const Field& field : table.schema().fields) {
+        if (isQuery && own.find(field.name)) {
+            binder.fault("query",
+                         fmt::format("The query gives two columns named {}. Rename one with AS.", quote(field.name)));
+        }
+        own.fields.push_back(field);
+    }
+    binder.stopIfFaulty();
+    binder.outline().sides[Side::Own] = own;
+    TableReadPlan plan = planTableRead(binder, isQuery ? nullptr : &table, query, own, bindDeclaredTypes(binder));
+    binder.stopIfFaulty();
+    binder.output(Out, plan.schema);
+    binder.output(Rejected, rejectedSchema({plan.raw, false}));
+    binder.planned().weight = plan.weight();
+    binder.planned().start = tableReader(std::move(plan));
+}
+
+std::string caption(const Node& node) {
+    return node.settings["query"].text().empty() ? captionOfTable(node)
+                                                 : "Query on " + node.settings["connection"].text();
+}
+
+} // namespace
+
+NodeType tableSource() {
+    SettingSpec types = typesSetting();
+    types.group = "Column types";
+    return {
+        .name = "table_source",
+        .title = "Table or query",
+        .summary = "Reads a table, a view or a query",
+        .category = Category::Source,
+        .icon = "table",
+        .aliases = {"OLE DB Source", "ADO NET Source", "ODBC Source", "Source Qualifier", "SQL", "select", "view"},
+        .outputs = {{defaultPort}, {rejectedPort}},
+        .settings =
+            {
+                connectionSetting(),
+                {.name = "table", .label = "Table", .kind = SettingKind::Table, .help = "The table or view to read."},
+                {.name = "query",
+                 .label = "Or a query",
+                 .kind = SettingKind::Query,
+                 .help = "A SELECT, in place of a table. A parameter is written :name."},
+                types,
+            },
+        .caption = caption,
+        .bind = bindTableSource,
+    };
+}
+
+} // namespace mw

@@ -1,0 +1,185 @@
+// A table_target that writes each key's net change: by the incoming flags, or as an upsert.
+#include "core/base/text.h"
+#include "core/nodes/shared/flagging.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/targets/table_loads.h"
+#include "core/nodes/targets/target_output.h"
+#include "core/store/packed.h"
+
+#include <fmt/core.h>
+
+namespace mw {
+namespace {
+
+struct KeyedLoadPlan {
+    FlaggingPlan flagging{.outPort = OutPort, .rejectedPort = RejectedPort};
+    TargetPlan target;
+    /// Places in the table.
+    std::vector<std::size_t> keys;
+    std::vector<std::size_t> values;
+    std::optional<std::size_t> deletedFlag;
+    std::optional<std::size_t> surrogate;
+
+    std::vector<std::size_t> updated() const {
+        std::vector<std::size_t> columns = keys;
+        columns.insert(columns.end(), values.begin(), values.end());
+        if (deletedFlag) {
+            columns.push_back(*deletedFlag);
+        }
+        return columns;
+    }
+    std::vector<std::size_t> inserted() const {
+        std::vector<std::size_t> columns = updated();
+        if (surrogate) {
+            columns.push_back(*surrogate);
+        }
+        return columns;
+    }
+};
+
+class KeyedLoad : public FlaggingOperator {
+public:
+    KeyedLoad(NodeContext& context, const KeyedLoadPlan& plan)
+        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), plan_(plan), output_(context, plan.target),
+          pageRows_(context.mode().batchRows) {}
+
+    Demand demand(std::size_t input) const override {
+        return isStoredInput(input) ? output_.demand(FlaggingOperator::demand(input)) : Demand();
+    }
+
+    std::vector<Step> steps(std::size_t input) override {
+        return isStoredInput(input) ? output_.storedSteps(FlaggingOperator::steps(input))
+                                    : FlaggingOperator::steps(input);
+    }
+
+    void finish() override {
+        FlaggingOperator::finish();
+        collect(output_.change());
+        output_.finish();
+    }
+
+private:
+    void collect(TableChange& change) const {
+        change.deletes = output_.rowSet(plan_.keys, plan_.keys.size());
+        change.updates = output_.rowSet(plan_.updated(), plan_.keys.size());
+        change.inserts = output_.rowSet(plan_.inserted(), 0);
+        SpoolFiller deletes(*change.deletes.rows, pageRows_);
+        SpoolFiller updates(*change.updates.rows, pageRows_);
+        SpoolFiller inserts(*change.inserts.rows, pageRows_);
+        std::string row;
+        for (KeyId key = 0; key < classifier().keyCount(); ++key) {
+            const Classifier::Net net = classifier().net(key);
+            if (net.flag == Flag::Unchanged) {
+                continue;
+            }
+            if (net.flag == Flag::Delete && !plan_.deletedFlag) {
+                deletes.add(net.key);
+                continue;
+            }
+            row.assign(net.key).append(net.values);
+            if (plan_.deletedFlag) {
+                packed::appendCell(row, Value::number(net.flag == Flag::Delete ? 1 : 0), {Kind::Boolean});
+            }
+            if (!net.isStored && plan_.surrogate) {
+                packed::appendCell(row, net.surrogate, {Kind::Integer});
+            }
+            (net.isStored ? updates : inserts).add(row);
+        }
+        deletes.finish();
+        updates.finish();
+        inserts.finish();
+    }
+
+    const KeyedLoadPlan& plan_;
+    TargetOutput output_;
+    std::size_t pageRows_;
+};
+
+void mapAll(TargetTable& table, const std::vector<Pair>& pairs, const std::string& setting,
+            std::vector<std::size_t>& columns, Projection& input, Projection& stored) {
+    for (const Pair& pair : pairs) {
+        if (const auto use = table.map(pair, setting, columns)) {
+            input.add(*use);
+            stored.add(table.stored(columns.back()));
+        }
+    }
+}
+
+/// A column that the load itself fills with whole numbers.
+std::optional<std::size_t> bindOwnColumn(Binder& binder, TargetTable& table, const std::string& setting, Kind kind,
+                                         Projection& stored) {
+    const auto column =
+        binder.has(setting) ? table.column({binder.setting(setting).text(), {kind}}, setting) : std::nullopt;
+    if (column) {
+        const ColumnUse use = table.stored(*column);
+        const bool isWhole = use.to.kind == Kind::Integer || (use.to.precision > 0 && use.to.scale == 0);
+        if (!isWhole && use.to.kind != kind) {
+            binder.fault(setting, fmt::format("{} is {}. Choose a column of the type {}.", quote(use.from.name),
+                                              use.to.name(), Type{kind}.name()));
+        }
+        stored.add({use.column, use.from, {Kind::Integer}});
+    }
+    return column;
+}
+
+void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mapping, KeyedLoadPlan& plan) {
+    ChangePlan& change = plan.flagging.change;
+    change.keys.rules = bindKeyRules(binder);
+    plan.surrogate = bindOwnColumn(binder, table, "surrogate_key", Kind::Integer, change.storedSurrogate);
+    mapAll(table, mapping.keys, "keys", plan.keys, change.keys.input, change.keys.reference);
+    mapAll(table, mapping.columns, "columns", plan.values, change.values, change.storedValues);
+    change.compared = change.values.size();
+    mapAll(table, mapping.carry, "carry", plan.values, change.values, change.storedValues);
+    plan.deletedFlag = bindOwnColumn(binder, table, "deleted_flag", Kind::Boolean, change.storedDeleted);
+    for (std::size_t at = 0; at < plan.values.size() && !binder.isOn("ignore_nulls"); ++at) {
+        if (table.table().columns[plan.values[at]].notNull) {
+            change.required.push_back(at);
+        }
+    }
+    if (plan.surrogate) {
+        table.createKey({*plan.surrogate}, false);
+        change.numbersKeys = plan.flagging.showsSurrogate = true;
+        change.numbersFrom =
+            table.table().columns[*plan.surrogate].fill == TableColumn::Fill::Counter ? table.table().counter : 0;
+    }
+    table.createKey(plan.keys, change.keys.rules.matchNulls);
+}
+
+} // namespace
+
+void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapping) {
+    KeyedLoadPlan plan;
+    ChangePlan& change = plan.flagging.change;
+    change.obeysFlags = binder.setting("mode") == "flags";
+    change.needsNet = true;
+    if (!binder.has("keys")) {
+        binder.fault("keys", "This mode finds rows by their key. Choose the columns that tell the rows apart.");
+    }
+    bindColumns(binder, table, mapping, plan);
+    bindFlagging(binder, plan.flagging);
+    if (change.obeysFlags && !change.flagColumn) {
+        binder.fault(
+            "mode",
+            "The input has no column row_flag to obey. Put a dynamic lookup before this node, or use the mode upsert.",
+            Fix{"Use the mode upsert", {}, {{"mode", "upsert"}}});
+    }
+    if (!change.obeysFlags && !change.time.empty() && !change.storedTime) {
+        binder.warn("order_by",
+                    fmt::format("The table does not store {}, so an old batch that comes again would undo newer "
+                                "values. Add it to columns or carry.",
+                                quote(change.time.names()[0])));
+    }
+    if (!plan.flagging.input.ordered && !change.followsRanks) {
+        change.identity = change.values;
+    }
+    Schema& out = plan.flagging.out;
+    if (plan.surrogate) {
+        addField(binder, out, {binder.setting("surrogate_key").text(), {Kind::Integer}}, "surrogate_key");
+    }
+    out.fields.push_back({flagColumnName, {Kind::Text}});
+    plan.target = table.finish(plan.keys, plan.inserted(), true);
+    binder.output(OutPort, out);
+    binder.planned().start = Binder::factory<KeyedLoad>(std::move(plan));
+}
+
+} // namespace mw

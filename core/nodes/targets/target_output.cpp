@@ -1,0 +1,56 @@
+#include "core/nodes/targets/target_output.h"
+
+namespace mw {
+
+TargetOutput::TargetOutput(NodeContext& context, const TargetPlan& plan)
+    : context_(context), plan_(plan), change_(std::make_shared<TableChange>(plan.change)), stored_(plan.storedTypes) {}
+
+Demand TargetOutput::demand(Demand own) const {
+    return wantsImage() && !change_->empties ? Demand() : std::move(own);
+}
+
+std::vector<Step> TargetOutput::storedSteps(std::vector<Step> own) {
+    own.push_back(Step::ordered([this](Work& work) {
+        storedRows_ += static_cast<std::int64_t>(work.input->rows);
+        if (wantsImage() && !change_->empties) {
+            stored_.add(*work.input);
+        }
+    }));
+    return own;
+}
+
+std::int64_t TargetOutput::countStored() const {
+    if (plan_.followsWriter || !plan_.readsStored) {
+        return storedRows_;
+    }
+    return std::stoll(*plan_.database->rowsOf("SELECT count(*) FROM " + change_->table.sql)[0][0]);
+}
+
+RowSet TargetOutput::rowSet(std::vector<std::size_t> columns, std::size_t keyCount) const {
+    std::vector<Type> types;
+    types.reserve(columns.size());
+    for (const std::size_t column : columns) {
+        types.push_back(change_->table.columns[column].type);
+    }
+    return {std::move(columns), keyCount, std::make_shared<Spool>(types)};
+}
+
+void TargetOutput::finish() {
+    const Written written{change_->inserts.size(), change_->updates.size(),
+                          change_->empties ? countStored() : change_->deletes.size()};
+    context_.report([&](NodeReport& report) {
+        report.written = written;
+        if (!wantsImage()) {
+            report.ports.erase("table");
+        }
+    });
+    if (wantsImage()) {
+        emitImage(context_, plan_.image, stored_, *change_, [this](Batch batch, Outputs& outputs) {
+            outputs[TablePort] = batch.pick(plan_.image.shown);
+            outputs[WholeTablePort] = std::move(batch);
+        });
+    }
+    context_.deliver(change_);
+}
+
+} // namespace mw

@@ -1,0 +1,235 @@
+#include "core/nodes/targets/target_table.h"
+
+#include "core/base/text.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/settings.h"
+#include "core/nodes/sources/table_reader.h"
+#include "core/values/print.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mw {
+
+using Fill = TableColumn::Fill;
+
+std::vector<OutputSpec> targetOutputs() {
+    return {{defaultPort}, {"table"}, {rejectedPort}};
+}
+
+SettingSpecs tableSettings() {
+    return {connectionSetting(),
+            {.name = "table",
+             .label = "Table",
+             .kind = SettingKind::Table,
+             .help = "The table to write. A missing one is created, with its unique key.",
+             .required = true}};
+}
+
+SettingSpecs aroundSettings() {
+    constexpr const char* group = "Before and after writing";
+    return {{.name = "add_columns",
+             .label = "Add missing columns",
+             .kind = SettingKind::Boolean,
+             .help = "The load adds mapped columns that the table lacks.",
+             .fallback = Setting::boolean(false),
+             .group = group},
+            {.name = "pre_sql",
+             .label = "SQL before",
+             .kind = SettingKind::Statements,
+             .help = "Statements run in the load's transaction, after all reading and just before the writes.",
+             .group = group},
+            {.name = "post_sql",
+             .label = "SQL after",
+             .kind = SettingKind::Statements,
+             .help = "Statements run in the load's transaction, just after the writes.",
+             .group = group}};
+}
+
+TargetTable::TargetTable(Binder& binder) : binder_(binder), database_(*binder.connection().database) {
+    table_ = binder.blaming("table", [&] { return database_.table(binder.text("table")); });
+    identity_ = binder.connection().identity + '\n' + folded(table_.sql);
+    binder.planned().destination = binder.text("connection") + '.' + table_.name;
+    binder.planned().database = &database_;
+    if (table_.isView) {
+        binder.fault("table", quote(table_.name) + " is a view. Choose the table behind it.");
+    }
+    if (const auto earlier = binder.destinations().tables.find(identity_);
+        earlier != binder.destinations().tables.end()) {
+        if (!binder.follows(earlier->second.node)) {
+            binder.fault("table",
+                         fmt::format("{} writes {} too, and neither comes first. Wire one of them after the other.",
+                                     quote(earlier->second.node), quote(table_.name)));
+        }
+        table_ = earlier->second.table;
+        upstreamRows_ = earlier->second.rows;
+    }
+    isNew_ = binder.outline().createsTable = !table_.exists;
+    storedWidth_ = table_.columns.size();
+    binder.outline().sides[Side::Own] = table_.schema();
+}
+
+void TargetTable::reserve(const std::vector<std::string>& names) {
+    for (const std::string& name : isNew_ ? names : std::vector<std::string>()) {
+        if (!table_.schema().find(name)) {
+            table_.columns.push_back({name});
+        }
+    }
+}
+
+std::optional<std::size_t> TargetTable::column(const Field& field, const std::string& setting) {
+    const auto named = std::ranges::find(table_.columns, field.name, &TableColumn::name);
+    auto found = named != table_.columns.end() ? std::optional<std::size_t>(named - table_.columns.begin())
+                                               : table_.schema().find(field.name);
+    if (trimmed(field.name).empty()) {
+        binder_.fault(setting, "A column has no name. Give it one.");
+        return std::nullopt;
+    }
+    if (!found && !isNew_ && !binder_.isOn("add_columns")) {
+        const auto names = binder_.side(Side::Own).names();
+        if (closest(field.name, names)) {
+            return binder_.column(Side::Own, field.name, setting);
+        }
+        binder_.fault(setting,
+                      fmt::format("The table has no column {}. Set add_columns to add it, or leave it out. {}",
+                                  quote(field.name), suggestion(field.name, names)),
+                      Fix{"Add it to the table with the next load", {}, {{"add_columns", Setting::boolean(true)}}});
+        return std::nullopt;
+    }
+    if (!found) {
+        found = table_.columns.size();
+        table_.columns.emplace_back();
+    }
+    TableColumn& column = table_.columns[*found];
+    if (std::ranges::count(used_, *found) > 0) {
+        binder_.fault(setting, fmt::format("The table's column {} is written twice. Map it once.", quote(column.name)));
+        return std::nullopt;
+    }
+    used_.push_back(*found);
+    if (*found >= storedWidth_) {
+        column = database_.columnFor(field);
+    } else if (column.fill == Fill::Computed) {
+        binder_.fault(setting, fmt::format("The database works out {} itself. Leave it out.", quote(column.name)));
+    } else if (column.declared.empty() && !upstreamRows_) {
+        // Such a column takes whatever it is given.
+        column.type = field.type;
+    }
+    return found;
+}
+
+std::optional<ColumnUse> TargetTable::map(const Pair& pair, const std::string& setting,
+                                          std::vector<std::size_t>& columns) {
+    auto use = bindFrom(binder_, Side::Input, pair, setting);
+    Field field = use ? use->from : Field();
+    field.name = pair.to;
+    const auto place = use ? column(field, setting) : std::nullopt;
+    if (!place) {
+        return std::nullopt;
+    }
+    const TableColumn& stored = table_.columns[*place];
+    if (use->column && !isStorable(use->to, stored.type)) {
+        binder_.fault(setting, fmt::format("{} is {}, and the table's {} is {}, which would change its meaning. Give "
+                                           "it that type in its source's types, or map it elsewhere.",
+                                           quote(pair.from), use->to.name(), quote(stored.name), stored.type.name()));
+        return std::nullopt;
+    }
+    if (!useAs(binder_, *use, stored.type, setting)) {
+        return std::nullopt;
+    }
+    if (stored.refusal) {
+        use->refusal = [stored](Value value) -> std::optional<std::string> {
+            const char* why = stored.refusal(value);
+            if (why == nullptr) {
+                return std::nullopt;
+            }
+            return fmt::format("the table's {} is {}, and {} {}", printable(stored.name), stored.declared,
+                               quote(print(value, stored.type)), why);
+        };
+    }
+    columns.push_back(*place);
+    return use;
+}
+
+ColumnUse TargetTable::stored(std::size_t column) const {
+    const Field field{table_.columns[column].name, table_.columns[column].type};
+    return {column < storedWidth_ ? std::optional(column) : std::nullopt, field, field.type};
+}
+
+void TargetTable::createKey(const std::vector<std::size_t>& columns, bool mayBeNull) {
+    if (!isNew_ || columns.empty()) {
+        return;
+    }
+    TableIndex index{.isUnique = true, .isPrimary = !mayBeNull && table_.indexes.empty()};
+    for (const std::size_t column : columns) {
+        index.columns.push_back(table_.columns[column].name);
+        table_.columns[column].notNull = !mayBeNull;
+    }
+    table_.indexes.push_back(std::move(index));
+}
+
+std::vector<Statement> TargetTable::statements(const std::string& setting) {
+    std::vector<Statement> all;
+    for (const Setting& sql : binder_.setting(setting).items()) {
+        if (!trimmed(sql.text()).empty()) {
+            all.push_back(binder_.blaming(setting, [&] {
+                return Statement::fromUser(sql.text(), database_.syntax(), binder_.session().parameters());
+            }));
+        }
+    }
+    return all;
+}
+
+void TargetTable::readStored(TargetPlan& plan, bool comparesRows) {
+    Schema stored = table_.schema();
+    stored.fields.resize(storedWidth_);
+    plan.storedTypes = stored.types();
+    plan.readsStored = !isNew_;
+    plan.followsWriter = upstreamRows_.has_value();
+    if (upstreamRows_) {
+        binder_.readFirst(*upstreamRows_);
+    } else if (plan.readsStored) {
+        std::vector<DeclaredType> types;
+        for (const Field& field : stored.fields) {
+            types.push_back({field.type});
+        }
+        TableReadPlan read = planTableRead(binder_, &table_, {}, stored, types);
+        read.isWhole = true;
+        binder_.readFirst(binder_.addHiddenSource(read.schema, tableReader(read), comparesRows ? read.weight() : 0));
+    }
+}
+
+void TargetTable::checkUnwritten(const std::vector<std::size_t>& written) {
+    for (std::size_t at = 0; at < table_.columns.size(); ++at) {
+        const TableColumn& column = table_.columns[at];
+        if (column.notNull && column.fill == Fill::Null && std::ranges::count(written, at) == 0) {
+            binder_.warn("columns", fmt::format("Nothing is mapped to {}, which may not be null, so the table will "
+                                                "refuse new rows. Map a column or a constant to it.",
+                                                quote(column.name)));
+        }
+    }
+}
+
+TargetPlan TargetTable::finish(const std::vector<std::size_t>& keys, const std::vector<std::size_t>& written,
+                               bool comparesRows) {
+    binder_.stopIfFaulty();
+    checkUnwritten(written);
+    TargetPlan plan{{.table = table_,
+                     .addedColumns = isNew_ ? 0 : table_.columns.size() - storedWidth_,
+                     .before = statements("pre_sql"),
+                     .after = statements("post_sql")}};
+    plan.database = &database_;
+    readStored(plan, comparesRows);
+    plan.image = planImage(database_, table_, keys, written);
+    Schema whole = table_.schema();
+    whole.ordered = !plan.image.order.empty();
+    binder_.output(TablePort, pick(whole, plan.image.shown));
+    binder_.output(WholeTablePort, whole);
+    binder_.output(RejectedPort, rejectedSchema(binder_.side(Side::Input)));
+    Table after = table_;
+    after.exists = true;
+    binder_.destinations().tables[identity_] = {binder_.node().id, binder_.ownPort(WholeTablePort), std::move(after)};
+    return plan;
+}
+
+} // namespace mw
