@@ -1,0 +1,35 @@
+// The commands, each in a file of its name. They return the exit status, or throw a Failure.
+#pragma once
+
+#include "core/engine/run.h"
+
+namespace mw::cli {
+
+enum ExitStatus { Done = 0, Failed = 1, WrongCall = 2, PartlyWritten = 3 };
+
+struct Arguments {
+    std::vector<std::string> jobs;
+    /// Each is name=value.
+    std::vector<std::string> assignments;
+    int threads = 0;
+    bool dryRun = false;
+    bool json = false;
+    std::string port;
+    std::optional<std::int64_t> limit;
+    std::string example;
+    std::string folder;
+    std::stop_token stop;
+};
+
+int runCommand(const Arguments& arguments);
+int previewCommand(const Arguments& arguments);
+int checkCommand(const Arguments& arguments);
+int exampleCommand(const Arguments& arguments);
+
+/// Loads the job. A value for a parameter that only another of the call's jobs has is left out.
+Request requestFor(const std::string& jobFile, const Arguments& arguments);
+void printFaults(const std::string& jobFile, const std::vector<Fault>& faults);
+/// Also says so if the work was stopped.
+int exitStatusOf(const Report& report);
+
+} // namespace mw::cli

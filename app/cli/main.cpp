@@ -1,0 +1,108 @@
+// mapwright: reads the arguments and calls a command.
+#include "app/cli/commands.h"
+#include "app/cli/signals.h"
+#include "core/base/text.h"
+
+#include <QCoreApplication>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace mw::cli {
+namespace {
+
+using Command = int (*)(const Arguments&);
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "mapwright " MAPWRIGHT_VERSION);
+        app_.require_subcommand(1);
+        app_.footer("Exit status: 0 done; 1 failed, and nothing was written; 2 the job or the call is wrong;\n"
+                    "3 some places were written, and running the job again completes it.");
+
+        CLI::App& run =
+            addJobCommand("run", "Runs the jobs in order, and stops at the first that fails", runCommand, true);
+        run.add_flag("--dry-run", arguments_.dryRun, "Counts, and writes nothing");
+        run.add_flag("--json", arguments_.json, "Prints each job's summary as a line of JSON");
+        addThreads(run);
+
+        CLI::App& preview = addJobCommand("preview", "Prints the rows of a port, and writes nothing", previewCommand);
+        preview.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
+        preview.add_option("--limit", arguments_.limit, "The most rows to print; on a terminal the default is 100")
+            ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""))
+            ->type_name("N");
+        addThreads(preview);
+
+        addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
+
+        CLI::App& example =
+            add("example", "Lists the examples, or copies one with its data to a folder", exampleCommand);
+        example.add_option("NAME", arguments_.example, "The example to copy");
+        example.add_option("FOLDER", arguments_.folder, "A new or empty folder; the default is the example's name");
+    }
+
+    int run(int count, char** words, std::stop_token stop) {
+        try {
+            app_.parse(count, words);
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? Done : WrongCall;
+        }
+        arguments_.stop = std::move(stop);
+        try {
+            return command_(arguments_);
+        } catch (const Failure& failure) {
+            fmt::print(stderr, "error: {}\n", printable(failure.fault().describe()));
+            return failure.fault().kind == Fault::Kind::Job ? WrongCall : Failed;
+        } catch (const Stopped&) {
+            return exitStatusOf({.status = Report::Status::Stopped});
+        } catch (const std::exception& error) {
+            fmt::print(stderr, "error: {}\n", error.what());
+            return Failed;
+        }
+    }
+
+private:
+    CLI::App& add(const char* name, const char* help, Command command) {
+        return *app_.add_subcommand(name, help)->callback([this, command] { command_ = command; });
+    }
+
+    CLI::App& addJobCommand(const char* name, const char* help, Command command, bool takesSeveral = false) {
+        CLI::App& added = add(name, help, command);
+        if (takesSeveral) {
+            added.add_option("JOB", arguments_.jobs, "Job files")->required();
+        } else {
+            added
+                .add_option_function<std::string>(
+                    "JOB", [this](const std::string& job) { arguments_.jobs = {job}; }, "A job file")
+                ->required();
+        }
+        added.add_option("--set", arguments_.assignments, "Gives a parameter a value")
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
+        return added;
+    }
+
+    void addThreads(CLI::App& command) {
+        constexpr int mostThreads = 256;
+        command.add_option("--threads", arguments_.threads, "The default is one for each core")
+            ->check(CLI::Range(1, mostThreads))
+            ->type_name("N");
+    }
+
+    CLI::App app_{"Runs the data-warehouse loads that are drawn in mapwright-designer.", "mapwright"};
+    Arguments arguments_;
+    Command command_ = nullptr;
+};
+
+} // namespace
+} // namespace mw::cli
+
+int main(int count, char** words) {
+    const std::stop_token stop = mw::cli::stopOnSignals();
+    // Text is UTF-8 whatever the scheduler's locale. Qt gets no arguments, since it would take some for its own.
+    qputenv("LC_ALL", "C.UTF-8");
+    int programOnly = 1;
+    const QCoreApplication application(programOnly, words);
+    return mw::cli::CommandLine().run(count, words, stop);
+}

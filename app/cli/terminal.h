@@ -1,0 +1,31 @@
+// What the command line draws for a person: a progress bar and tables.
+#pragma once
+
+#include "core/engine/preview_rows.h"
+#include "core/engine/report.h"
+
+#include <cstdio>
+
+namespace mw::cli {
+
+bool isTerminal(std::FILE* stream);
+
+/// One line on standard error, if that is a terminal. It is gone when this is destroyed.
+class ProgressBar {
+public:
+    ProgressBar() = default;
+    ~ProgressBar() { clear(); }
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+
+    void show(const Report& report);
+    void clear();
+
+private:
+    bool isShown_ = false;
+};
+
+/// Aligned, with flags in colour and the old values beside the new.
+void printTable(const PreviewRows& rows, std::size_t count);
+
+} // namespace mw::cli
