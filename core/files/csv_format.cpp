@@ -28,7 +28,7 @@ HWY_NOINLINE char* putQuoted(char* to, std::string_view text) {
 
 /// Copies the text in whole vectors, and looks for what needs quotes on the way.
 HWY_INLINE char* putText(char* to, std::string_view text, char delimiter) {
-    const hn::CappedTag<std::uint8_t, 32> lanes;
+    const hn::CappedTag<std::uint8_t, textBlock> lanes;
     const auto all = [&](char byte) HWY_ATTR { return hn::Set(lanes, static_cast<std::uint8_t>(byte)); };
     std::size_t at = 0;
     do {

@@ -210,7 +210,7 @@ bool Classifier::isStale(const Row& row) const {
 }
 
 inline bool Classifier::differ(std::string_view left, std::string_view right) const {
-    return plan_.compared == plan_.values.size() ? left != right
+    return plan_.compared == plan_.values.size() ? !packed::equal(left, right)
                                                  : !right.starts_with(packed::prefix(left, plan_.compared));
 }
 

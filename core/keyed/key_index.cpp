@@ -1,5 +1,7 @@
 #include "core/keyed/key_index.h"
 
+#include "core/store/packed.h"
+
 namespace mw {
 namespace {
 
@@ -12,7 +14,7 @@ KeyIndex::KeyIndex() : slots_(std::size_t{1} << firstSlotBits), shift_(hashBits 
 
 std::size_t KeyIndex::slotOf(std::string_view key, std::uint32_t hash) const {
     std::size_t at = home(hash);
-    while (slots_[at].number != 0 && (slots_[at].hash != hash || keys_[slots_[at].number - 1] != key)) {
+    while (slots_[at].number != 0 && (slots_[at].hash != hash || !packed::equal(keys_[slots_[at].number - 1], key))) {
         at = (at + 1) & (slots_.size() - 1);
     }
     return at;
@@ -39,7 +41,7 @@ KeyIds KeyIndex::find(const Keys& keys) const {
         const Value key = keys.packed[row];
         if (key.isNull()) {
             ids[row] = noKey;
-        } else if (ids[row] != noKey && keys_[ids[row]] != key.text()) {
+        } else if (ids[row] != noKey && !packed::equal(keys_[ids[row]], key.text())) {
             ids[row] = slots_[slotOf(key.text(), keys.hashes[row])].number - 1;
         }
     }

@@ -9,6 +9,13 @@
 
 namespace mw {
 
+/// Asks for memory that will soon be read.
+inline void prefetchAt(const void* address) {
+    __builtin_prefetch(address);
+    // Without a side effect, g++ drops every call to a function that does nothing but prefetch.
+    asm volatile("");
+}
+
 /// Zeroed memory straight from the system.
 class Pages {
 public:
@@ -55,7 +62,7 @@ public:
     const Element* end() const { return begin() + size_; }
     Element& operator[](std::size_t index) { return begin()[index]; }
     const Element& operator[](std::size_t index) const { return begin()[index]; }
-    void prefetch(std::size_t index) const { __builtin_prefetch(begin() + index); }
+    void prefetch(std::size_t index) const { prefetchAt(begin() + index); }
 
     void growTo(std::size_t size) {
         // Room past the end, for text that is read in whole vectors.

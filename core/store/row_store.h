@@ -38,8 +38,8 @@ public:
         }
         if (const std::size_t near = at + prefetchDistance; near < numbers.size() && numbers[near] < size()) {
             const std::string_view row = (*this)[numbers[near]];
-            __builtin_prefetch(row.data());
-            __builtin_prefetch(row.data() + row.size());
+            prefetchAt(row.data());
+            prefetchAt(row.data() + row.size() + textBlock - 1);
         }
     }
 

@@ -14,6 +14,8 @@ __extension__ using Int128 = __int128;
 
 /// The bytes that may be read past the end of any text value, so that it can be handled in whole vectors.
 inline constexpr std::size_t textSlack = 64;
+/// Short text is moved in one piece of this size.
+inline constexpr std::size_t textBlock = 16;
 
 inline constexpr std::int64_t microsPerSecond = 1'000'000;
 inline constexpr std::int64_t microsPerDay = 86'400 * microsPerSecond;
@@ -60,9 +62,10 @@ private:
 
 /// Copies the text and returns its end. May write up to `textSlack` bytes more.
 inline char* copyText(char* to, std::string_view text) {
-    constexpr std::size_t block = 32;
-    if (text.size() <= block) {
-        std::memcpy(to, text.data(), block);
+    if (text.size() <= textBlock) {
+        std::memcpy(to, text.data(), textBlock);
+    } else if (text.size() <= 2 * textBlock) {
+        std::memcpy(to, text.data(), 2 * textBlock);
     } else {
         std::memcpy(to, text.data(), text.size());
     }
