@@ -24,6 +24,7 @@ struct Record {
     bool followsBlank = false;
     bool isWellFormed = true;
     std::vector<std::string> fields;
+    std::string text;
 
     std::size_t filled() const {
         return std::ranges::count_if(fields, [](const std::string& field) { return !trimmed(field).empty(); });
@@ -82,6 +83,7 @@ std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::in
                 for (const Value cell : cells) {
                     record.fields.emplace_back(cell.isNull() ? "" : cell.text());
                 }
+                record.text = records.text(0);
                 found.push_back(std::move(record));
             }
             followsBlank = records.isBlank(0);
@@ -135,23 +137,29 @@ struct Candidate {
     }
 };
 
-bool hasSpaceAfterEveryDelimiter(const std::vector<Record>& records) {
-    const auto spaced = [](const std::string& field) { return field.empty() || field[0] == ' '; };
-    return !records.empty() && records[0].width() > 1 &&
-           std::all_of(records[0].fields.begin() + 1, records[0].fields.end(), spaced) &&
-           std::ranges::all_of(records, [&](const Record& record) {
-               // A quoted field is split wrongly until the space before it is known to belong to the dialect.
-               const auto quoted =
-                   std::ranges::find_if(record.fields, [](auto& field) { return field.starts_with(" \""); });
-               return quoted == record.fields.begin() || std::all_of(record.fields.begin() + 1, quoted, spaced);
-           });
+/// Fields that are empty or quoted may lack the space.
+bool hasSpaceAfterEveryDelimiter(const std::vector<Record>& records, char delimiter) {
+    const auto isSpaced = [delimiter](const Record& record) {
+        bool inQuotes = false;
+        for (std::size_t at = 0; at + 1 < record.text.size(); ++at) {
+            inQuotes = inQuotes != (record.text[at] == '"');
+            const char next = record.text[at + 1];
+            if (!inQuotes && record.text[at] == delimiter && next != ' ' && next != '"' && next != delimiter) {
+                return false;
+            }
+        }
+        return true;
+    };
+    return !records.empty() && std::ranges::all_of(records, isSpaced) &&
+           std::ranges::any_of(records[0].fields, [](const std::string& field) { return field.starts_with(' '); });
 }
 
 Candidate tryDelimiter(std::string_view sample, CsvSyntax syntax, std::optional<std::int64_t> headerRow) {
     Candidate candidate{syntax, recordsOf(sample, syntax, headerRow.value_or(1))};
     candidate.titles = headerRow ? 0 : countTitles(candidate.records);
     candidate.records.erase(candidate.records.begin(), candidate.records.begin() + static_cast<long>(candidate.titles));
-    if (!syntax.spaceAfterDelimiter && syntax.delimiter != ' ' && hasSpaceAfterEveryDelimiter(candidate.records)) {
+    if (!syntax.spaceAfterDelimiter && syntax.delimiter != ' ' &&
+        hasSpaceAfterEveryDelimiter(candidate.records, syntax.delimiter)) {
         syntax.spaceAfterDelimiter = true;
         return tryDelimiter(sample, syntax, headerRow);
     }
