@@ -1,7 +1,6 @@
 #include "core/engine/tally.h"
 
 #include "core/base/text.h"
-#include "core/values/origin.h"
 
 #include <fmt/core.h>
 
@@ -77,7 +76,7 @@ std::optional<Fault> Tally::add(std::size_t node, const Outputs& outputs, const 
                 if (entry.rejected == 0 && !hasPlace({node, port})) {
                     fault = {.message = fmt::format("{}{}. Correct the row, or wire the port {}.rejected to keep such "
                                                     "rows aside.",
-                                                    originPrefix(outputs[port].origin(0)),
+                                                    outputs[port].origin(0).prefix(),
                                                     outputs[port].columns.back()[0].text(), entry.id)};
                 }
                 entry.rejected += rows;

@@ -4,7 +4,6 @@
 #include "core/files/csv_chunks.h"
 #include "core/files/csv_dialect.h"
 #include "core/values/batch.h"
-#include "core/values/origin.h"
 
 namespace mw {
 

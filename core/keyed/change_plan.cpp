@@ -34,15 +34,11 @@ void readFlags(const ChangePlan& plan, KeyedRows& rows, Refusals& refusals) {
     }
 }
 
-bool isDelete(const KeyedRows& rows, std::size_t row) {
-    return !rows.flags.empty() && rows.flags[row] == Flag::Delete;
-}
-
 Column readTimes(const ChangePlan& plan, const KeyedRows& rows, Arena& arena, Refusals& refusals) {
     const Column given = onlyColumn(plan.time, rows.batch, arena, refusals);
     Value* times = arena.column(rows.batch.rows);
     for (std::size_t row = 0; row < rows.batch.rows; ++row) {
-        times[row] = given[row].isNull() && isDelete(rows, row) ? plan.runTimeValue() : given[row];
+        times[row] = given[row].isNull() && rows.flagOf(row) == Flag::Delete ? plan.runTimeValue() : given[row];
         if (times[row].isNull()) {
             refusals.add(row, printable(plan.time.names()[0]) + " is null, so the row has no place in the order");
         }
@@ -93,7 +89,8 @@ KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch, Batch& reject
     rows.times = plan.time.empty() ? batch.ranks : readTimes(plan, rows, arena, refusals);
     for (const std::size_t column : plan.required) {
         for (std::size_t row = 0; row < batch.rows; ++row) {
-            const bool isIgnored = isDelete(rows, row) || (plan.obeysFlags && rows.flags[row] == Flag::Unchanged);
+            const bool isIgnored =
+                rows.flagOf(row) == Flag::Delete || (plan.obeysFlags && rows.flags[row] == Flag::Unchanged);
             if (values[column][row].isNull() && !isIgnored) {
                 refusals.add(row, printable(plan.values.names()[column]) + " is null, which the table does not allow");
             }

@@ -62,6 +62,9 @@ struct KeyedRows {
     std::vector<std::optional<Flag>> flags;
     /// Hashes of `identity`.
     std::vector<std::uint64_t> identities;
+
+    std::optional<Flag> flagOf(std::size_t row) const { return flags.empty() ? std::nullopt : flags[row]; }
+    std::uint64_t identityOf(std::size_t row) const { return identities.empty() ? 0 : identities[row]; }
 };
 
 /// Throws a Failure for a value that cannot be compared.

@@ -2,15 +2,14 @@
 
 #include "core/base/fault.h"
 #include "core/base/text.h"
+#include "core/keyed/key_groups.h"
 #include "core/store/packed.h"
 #include "core/values/convert.h"
-#include "core/values/origin.h"
 #include "core/values/print.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace mw {
 
@@ -42,7 +41,7 @@ void Classifier::load(const KeyedRows& rows) {
         if (keys[row] < values_.size()) {
             throw Failure(fmt::format("{}The key {} is there twice, so it is not clear what to compare with. Remove "
                                       "one of the rows, or add to the keys what tells them apart.",
-                                      originPrefix(rows.batch.origin(row)), describeKey(keys[row])),
+                                      rows.batch.origin(row).prefix(), describeKey(keys[row])),
                           "keys");
         }
         values_.add(rows.values[row].text());
@@ -78,8 +77,8 @@ void Classifier::apply(const KeyedRows& rows, Verdicts& verdicts) {
     makeRoom(verdicts, keys.size());
     for (std::size_t row = 0; row < keys.size(); ++row) {
         prefetch(keys, row);
-        judge({keys[row], rows.values[row].text(), Value(), rows.flags.empty() ? std::nullopt : rows.flags[row],
-               rows.identities.empty() ? 0 : rows.identities[row], rows.batch.origin(row)},
+        judge({keys[row], rows.values[row].text(), Value(), rows.flagOf(row), rows.identityOf(row),
+               rows.batch.origin(row)},
               verdicts, first + row);
     }
 }
@@ -88,10 +87,9 @@ void Classifier::hold(const KeyedRows& rows) {
     const KeyIds keys = addKeys(rows);
     for (std::size_t row = 0; row < keys.size(); ++row) {
         heldValues_.add(rows.values[row].text());
-        const Value origin = rows.batch.origin(row);
-        held_.add({heldText_.copy(rows.times[row], plan_.timeType()), origin.isNull() ? 0 : origin.integer(),
-                   rows.identities.empty() ? 0 : rows.identities[row], keys[row],
-                   rows.flags.empty() ? std::nullopt : rows.flags[row]});
+        heldKeys_.add(keys[row]);
+        held_.add({heldText_.copy(rows.times[row], plan_.timeType()), rows.batch.origin(row), rows.identityOf(row),
+                   rows.flagOf(row)});
     }
 }
 
@@ -99,29 +97,29 @@ void Classifier::applyHeld(Verdicts& verdicts) {
     values_.growTo(keyCount());
     // Keys are numbered as they first appear, which need not be the order in which they apply.
     for (std::size_t row = 0; plan_.numbersKeys && row < held_.size(); ++row) {
-        if (held_[row].flag != Flag::Delete && (!plan_.obeysFlags || held_[row].flag == Flag::Insert)) {
-            number(states_[held_[row].key]);
+        if (held_[row].flag != Flag::Delete) {
+            number(states_[heldKeys_[row]]);
         }
     }
-    std::vector<RowNumber> order(held_.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto earlier = [&](RowNumber left, RowNumber right) {
-        return timeOrder_.less(held_[left].time, held_[right].time);
-    };
-    if (!std::ranges::is_sorted(order, earlier)) {
-        std::ranges::stable_sort(order, earlier);
-    }
-    KeyIds keys(order.size());
-    std::ranges::transform(order, keys.begin(), [&](RowNumber row) { return held_[row].key; });
+    KeyGroups groups(heldKeys_, keyCount());
+    const std::span<const RowNumber> order = groups.rows();
     makeRoom(verdicts, order.size());
-    for (std::size_t at = 0; at < order.size(); ++at) {
-        prefetch(keys, at);
-        heldValues_.prefetch(order, at);
-        const Held& row = held_[order[at]];
-        judge({row.key, heldValues_[order[at]], row.time, row.flag, row.identity,
-               row.origin == 0 ? Value() : Value::number(row.origin)},
-              verdicts, order[at]);
+    for (KeyId key = 0; key < keyCount(); ++key) {
+        const std::span<RowNumber> rows = groups.rowsOf(key);
+        for (std::size_t at = groups.start(key); at < groups.start(key + 1); ++at) {
+            heldValues_.prefetch(order, at);
+            if (at + 2 * prefetchDistance < order.size()) {
+                held_.prefetch(order[at + 2 * prefetchDistance]);
+                prefetchAt(&verdicts.rows[order[at + 2 * prefetchDistance]]);
+            }
+        }
+        sortRows(rows, timeOrder_, [&](RowNumber row) { return held_[row].time; });
+        for (const RowNumber place : rows) {
+            const Held& row = held_[place];
+            judge({key, heldValues_[place], row.time, row.flag, row.identity, row.origin}, verdicts, place);
+        }
     }
+    heldKeys_ = {};
     held_ = {};
     heldValues_ = {};
 }
@@ -183,7 +181,7 @@ Flag Classifier::obey(const Row& row) {
                             "every row of a new key insert; a dynamic lookup remembers the first, so use one."
                           : "is flagged insert, but is in the table already. Flag the rows with a dynamic lookup "
                             "whose reference is this table.";
-        throw Failure(fmt::format("{}The key {} {}", originPrefix(row.origin), describeKey(row.key), trouble));
+        throw Failure(fmt::format("{}The key {} {}", row.origin.prefix(), describeKey(row.key), trouble));
     }
     store(row.key, row.values);
     return flag;

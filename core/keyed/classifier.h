@@ -9,7 +9,7 @@ namespace mw {
 struct Verdicts {
     struct Verdict {
         KeyId key;
-        /// Its place in the order in which the rows were applied.
+        /// Of one key's rows, the later applied has the greater.
         RowNumber rank;
         Flag flag;
     };
@@ -76,13 +76,12 @@ private:
         Value time;
         std::optional<Flag> flag;
         std::uint64_t identity;
-        Value origin;
+        Origin origin;
     };
     struct Held {
         Value time;
-        std::int64_t origin;
+        Origin origin;
         std::uint64_t identity;
-        KeyId key;
         std::optional<Flag> flag;
     };
     struct LastSeen {
@@ -118,6 +117,7 @@ private:
     LargeArray<LastSeen> lastSeen_;
     RowStore originals_;
     LargeArray<Held> held_;
+    LargeArray<KeyId> heldKeys_;
     RowStore heldValues_;
     Arena heldText_;
     std::string scratch_;

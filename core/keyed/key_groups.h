@@ -3,6 +3,8 @@
 
 #include "core/keyed/key_index.h"
 
+#include <algorithm>
+
 namespace mw {
 
 class KeyGroups {
@@ -16,6 +18,7 @@ public:
     /// A key's rows are at the positions from `start(key)` up to `start(key + 1)`.
     RowNumber start(KeyId key) const { return starts_[key]; }
     RowNumber rowAt(RowNumber position) const { return rows_[position]; }
+    std::span<const RowNumber> rows() const { return rows_; }
     std::span<RowNumber> rowsOf(KeyId key) { return {&rows_[starts_[key]], &rows_[starts_[key + 1]]}; }
 
     void prefetchStart(KeyId key) const { starts_.prefetch(key); }
@@ -25,5 +28,16 @@ private:
     LargeArray<RowNumber> starts_;
     LargeArray<RowNumber> rows_;
 };
+
+/// By time, and rows of one time by their number.
+template <typename TimeOf>
+void sortRows(std::span<RowNumber> rows, const Ordering& order, const TimeOf& timeOf) {
+    const auto comesFirst = [&](RowNumber left, RowNumber right) {
+        return left < right ? !order.less(timeOf(right), timeOf(left)) : order.less(timeOf(left), timeOf(right));
+    };
+    if (!std::ranges::is_sorted(rows, comesFirst)) {
+        std::ranges::sort(rows, comesFirst);
+    }
+}
 
 } // namespace mw

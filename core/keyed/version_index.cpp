@@ -47,10 +47,7 @@ void VersionIndex::arrange(KeyId key, const LargeArray<Version>& added) {
          ahead < std::min(begin + prefetchDistance + rows.size(), groups_.size()); ++ahead) {
         added.prefetch(groups_.rowAt(static_cast<RowNumber>(ahead)));
     }
-    std::ranges::sort(rows, [&](RowNumber left, RowNumber right) {
-        return order_.equal(added[left].from, added[right].from) ? left < right
-                                                                 : order_.less(added[left].from, added[right].from);
-    });
+    sortRows(rows, order_, [&](RowNumber row) { return added[row].from; });
     const std::span versions(&versions_[begin], rows.size());
     std::ranges::transform(rows, versions.begin(), [&](RowNumber row) { return added[row]; });
     for (std::size_t at = versions.size() - 1; !range_->hasTo && at-- > 0;) {

@@ -1,7 +1,6 @@
 #include "core/values/batch.h"
 
 #include "core/base/fault.h"
-#include "core/values/origin.h"
 
 #include <algorithm>
 
@@ -99,7 +98,7 @@ void Refusals::failOnAny(const Batch& batch, std::string_view wayOut) {
     if (!empty()) {
         settle();
         const auto& [row, reason] = entries_.front();
-        throw Failure(originPrefix(batch.origin(row)) + reason + ". " + std::string(wayOut));
+        throw Failure(batch.origin(row).prefix() + reason + ". " + std::string(wayOut));
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/values/arena.h"
+#include "core/values/origin.h"
 
 #include <span>
 
@@ -32,7 +33,7 @@ public:
     Arena& newArena();
     void keepAlive(std::shared_ptr<const void> owner);
 
-    Value origin(std::size_t row) const { return origins != nullptr ? origins[row] : Value(); }
+    Origin origin(std::size_t row) const { return origins != nullptr ? origins[row] : Value(); }
     Batch take(std::span<const std::uint32_t> selection) const;
     /// These columns, in this order.
     Batch pick(std::span<const std::size_t> places) const;

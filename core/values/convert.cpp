@@ -2,7 +2,6 @@
 
 #include "core/base/fault.h"
 #include "core/base/text.h"
-#include "core/values/origin.h"
 #include "core/values/print.h"
 #include "core/values/read_number.h"
 #include "core/values/read_time.h"
@@ -104,7 +103,7 @@ Column convertColumn(const Batch& batch, std::size_t column, const Field& from, 
             std::string reason = fmt::format("{} is read as {}, and {} {}", printable(from.name), to.name(),
                                              quote(print(values[row], from.type)), reading.fault);
             if (reading.isAmbiguous) {
-                throw Failure(originPrefix(batch.origin(row)) + reason + ".");
+                throw Failure(batch.origin(row).prefix() + reason + ".");
             }
             refusals.add(row, std::move(reason));
         }

@@ -33,14 +33,13 @@ Place::Place(const std::string& name) {
     first_ = entry->second << numberBits;
 }
 
-std::string describeOrigin(Value origin) {
+std::string Origin::text() const {
+    if (code_ == 0) {
+        return "a row that a node made";
+    }
     const std::scoped_lock lock(places().mutex);
-    const std::int64_t id = origin.integer() >> numberBits;
-    return fmt::format("{} {}", places().names[id], origin.integer() - (id << numberBits));
-}
-
-std::string originPrefix(Value origin) {
-    return origin.isNull() ? "" : describeOrigin(origin) + ": ";
+    const std::int64_t id = code_ >> numberBits;
+    return fmt::format("{} {}", places().names[id], code_ - (id << numberBits));
 }
 
 } // namespace mw

@@ -5,7 +5,21 @@
 
 namespace mw {
 
-/// A file or a table, whose rows are numbered.
+class Origin {
+public:
+    /// From a cell of Batch::origins; a null is no origin.
+    Origin(Value cell = {}) : code_(cell.isNull() ? 0 : cell.integer()) {}
+
+    /// "people.csv line 3".
+    std::string text() const;
+    /// "people.csv line 3: ", to start a message with; nothing if there is no origin.
+    std::string prefix() const { return code_ == 0 ? "" : text() + ": "; }
+
+private:
+    std::int64_t code_;
+};
+
+/// A file or a table, whose rows are numbered from 1.
 class Place {
 public:
     /// `name` is what stands before the number: "people.csv line".
@@ -16,10 +30,5 @@ public:
 private:
     std::int64_t first_;
 };
-
-/// "people.csv line 3".
-std::string describeOrigin(Value origin);
-/// "people.csv line 3: ", to start a message with; nothing for a null.
-std::string originPrefix(Value origin);
 
 } // namespace mw

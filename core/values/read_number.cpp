@@ -179,7 +179,15 @@ Reading asType(const Number& number, Type type, Arena& arena) {
     return isInteger && !value.fitsInteger() ? Reading::refused(tooLarge) : value;
 }
 
-/// The output spelling with up to 18 digits, which is nearly every number. Null for anything else.
+std::optional<char> settleMark(std::string_view text, Type type, const Spelling& spelling) {
+    const auto& evidence = spelling.decimalMark();
+    if (evidence.answer || evidence.conflicts || !spelling.rules().favoursPoint) {
+        return evidence.answer;
+    }
+    return text.find('.') != std::string_view::npos || type.kind == Kind::Integer ? std::optional('.') : std::nullopt;
+}
+
+/// Up to 18 digits with a minus and a decimal mark at most, which is nearly every number. Null for anything else.
 Value readPlain(std::string_view text, Type type, const Spelling& spelling) {
     constexpr std::size_t safeDigits = 18;
     const bool negative = text.starts_with('-');
@@ -189,24 +197,28 @@ Value readPlain(std::string_view text, Type type, const Spelling& spelling) {
     }
     std::int64_t digits = 0;
     int decimals = 0;
+    char mark = '.';
     for (std::size_t at = 0; at < body.size(); ++at) {
         if (isDigit(body[at])) {
             digits = digits * 10 + (body[at] - '0');
-        } else if (body[at] == '.' && decimals == 0 && at + 1 < body.size()) {
+        } else if ((body[at] == '.' || body[at] == ',') && decimals == 0 && at + 1 < body.size()) {
+            mark = body[at];
             decimals = static_cast<int>(body.size() - at - 1);
         } else {
             return {};
         }
     }
     if (decimals > 0) {
-        const bool mayBeThousands = decimals == 3 && body.size() <= 7 && body[0] != '0';
-        if (spelling.rules().decimalMark.value_or(mayBeThousands ? ',' : '.') != '.') {
+        const auto& given = spelling.rules().decimalMark;
+        const bool mayBeThousands = decimals == 3 && body.size() > 4 && body.size() <= 7 && body[0] != '0';
+        if (given ? *given != mark : mayBeThousands && settleMark(body, type, spelling) != mark) {
             return {};
         }
     }
     if (type.kind == Kind::Float) {
         double real = 0;
-        fast_float::from_chars(text.data(), text.data() + text.size(), real);
+        fast_float::from_chars_advanced(text.data(), text.data() + text.size(), real,
+                                        fast_float::parse_options(fast_float::general, mark));
         return Value::real(real);
     }
     const int precision = type.kind == Kind::Integer ? Type::maxPrecision : type.precision;
@@ -214,13 +226,6 @@ Value readPlain(std::string_view text, Type type, const Spelling& spelling) {
         return {};
     }
     return Value::number((negative ? -digits : digits) * powerOfTen(type.scale - decimals));
-}
-
-std::optional<char> settleMark(std::string_view text, Type type, const Spelling& spelling) {
-    const auto& evidence = spelling.decimalMark();
-    const bool isNatural = text.find('.') != std::string_view::npos || type.kind == Kind::Integer;
-    return !evidence.answer && !evidence.conflicts && spelling.rules().favoursPoint && isNatural ? '.'
-                                                                                                 : evidence.answer;
 }
 
 Reading readNamedFloat(std::string_view text) {

@@ -12,30 +12,37 @@ constexpr int months = 12;
 constexpr std::size_t dateLength = 10;
 constexpr std::size_t timestampLength = 19;
 
-/// 2006-01-31 or 2006-01-31 12:00:00, which is nearly every time.
-bool splitPlain(std::string_view text, TimeParts& parts) {
-    if ((text.size() != dateLength && text.size() != timestampLength) || text[4] != '-' || text[7] != '-') {
+/// 2006-01-31 or 31/01/2006, perhaps with 12:00:00, which is nearly every time.
+inline bool splitPlain(std::string_view text, TimeParts& parts) {
+    if (text.size() != dateLength && text.size() != timestampLength) {
         return false;
     }
-    bool allDigits = true;
+    bool fits = true;
     const auto pair = [&](std::size_t at) {
-        allDigits &= isDigit(text[at]) && isDigit(text[at + 1]);
+        fits &= isDigit(text[at]) && isDigit(text[at + 1]);
         return (text[at] - '0') * 10 + (text[at + 1] - '0');
     };
-    parts.year = pair(0) * 100 + pair(2);
-    parts.month = pair(5);
-    parts.day = pair(8);
-    if (text.size() == timestampLength) {
+    parts.orderIsOpen = text[4] != '-';
+    const char separator = text[parts.orderIsOpen ? 2 : 4];
+    fits = separator == text[parts.orderIsOpen ? 5 : 7] && (separator == '-' || separator == '/' || separator == '.');
+    parts.year = parts.orderIsOpen ? pair(6) * 100 + pair(8) : pair(0) * 100 + pair(2);
+    parts.month = pair(parts.orderIsOpen ? 3 : 5);
+    parts.day = pair(parts.orderIsOpen ? 0 : 8);
+    parts.hasTime = text.size() == timestampLength;
+    if (parts.hasTime) {
         parts.hour = pair(11);
         parts.minute = pair(14);
         parts.second = pair(17);
-        return allDigits && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':';
+        fits &= (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':';
     }
-    return allDigits;
+    return fits;
 }
 
-std::optional<TimeParts> split(std::string_view text, const Spelling& spelling) {
-    return spelling.rules().format.empty() ? splitTime(text) : splitTime(text, spelling.rules().format);
+inline std::optional<TimeParts> split(std::string_view text, const std::string& format) {
+    if (TimeParts plain; format.empty() && splitPlain(text, plain)) {
+        return plain;
+    }
+    return format.empty() ? splitTime(text) : splitTime(text, format);
 }
 
 std::optional<DateOrder> orderShownBy(const TimeParts& parts) {
@@ -80,10 +87,7 @@ Reading assemble(const TimeParts& parts, Kind kind, const Spelling& spelling) {
 } // namespace
 
 Reading readTime(std::string_view text, Type type, const Spelling& spelling) {
-    if (TimeParts plain; spelling.rules().format.empty() && splitPlain(text, plain)) {
-        return assemble(plain, type.kind, spelling);
-    }
-    auto parts = split(text, spelling);
+    auto parts = split(text, spelling.rules().format);
     if (!parts) {
         return Reading::refused(spelling.rules().format.empty() ? "is not a date" : "does not fit the column's format");
     }
@@ -108,7 +112,7 @@ Reading readTime(std::string_view text, Type type, const Spelling& spelling) {
 }
 
 std::optional<DateOrder> dateOrderShownBy(std::string_view text) {
-    const auto parts = splitTime(text);
+    const auto parts = split(text, {});
     constexpr int longestMonth = 31;
     const bool isDate = parts && std::min(parts->day, parts->month) >= 1 &&
                         std::max(parts->day, parts->month) <= longestMonth && !parts->hasShortYear;
@@ -116,7 +120,7 @@ std::optional<DateOrder> dateOrderShownBy(std::string_view text) {
 }
 
 bool isSpeltAsDate(std::string_view text, const Spelling& spelling) {
-    const auto parts = split(text, spelling);
+    const auto parts = split(text, spelling.rules().format);
     return parts && !parts->hasTime;
 }
 

@@ -3,42 +3,59 @@
 #include "core/values/read_number.h"
 #include "core/values/read_time.h"
 
+#include <algorithm>
+
 namespace mw {
+namespace {
+
+/// It has that mark once at most, and not the other, so it cannot speak for the other.
+bool isPlainWith(char mark, std::string_view text) {
+    return std::ranges::count(text, mark) < 2 && std::ranges::count(text, mark == '.' ? ',' : '.') == 0;
+}
+
+} // namespace
 
 const Spelling& Spelling::standard() {
     static const Spelling spelling({.decimalMark = '.'});
     return spelling;
 }
 
-const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
+void Spelling::once(std::atomic<bool>& isDone, const Visitor& visit, const std::function<void()>& conclude) const {
     const std::scoped_lock lock(mutex_);
-    if (!dateOrder_) {
-        Evidence<DateOrder> evidence;
+    if (!isDone) {
         if (rules_.survey) {
-            rules_.survey([&](std::string_view text, bool isOwn) {
-                evidence.add(isOwn ? dateOrderShownBy(text) : std::nullopt);
-                return !evidence.conflicts;
-            });
+            rules_.survey(visit);
         }
-        dateOrder_ = evidence;
+        conclude();
+        isDone = true;
     }
-    return *dateOrder_;
+}
+
+const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
+    if (!hasDateOrder_) {
+        Evidence<DateOrder> seen;
+        const auto visit = [&](std::string_view text, bool isOwn) {
+            seen.add(isOwn ? dateOrderShownBy(text) : std::nullopt);
+            return !seen.conflicts;
+        };
+        once(hasDateOrder_, visit, [&] { dateOrder_ = seen; });
+    }
+    return dateOrder_;
 }
 
 const Spelling::Evidence<char>& Spelling::decimalMark() const {
-    const std::scoped_lock lock(mutex_);
-    if (!decimalMark_) {
+    if (!hasDecimalMark_) {
         Evidence<char> own;
         Evidence<char> others;
-        if (rules_.survey) {
-            rules_.survey([&](std::string_view text, bool isOwn) {
-                (isOwn ? own : others).add(decimalMarkShownBy(text));
-                return !own.conflicts;
-            });
-        }
-        decimalMark_ = own.answer || own.conflicts ? own : others;
+        const auto visit = [&](std::string_view text, bool isOwn) {
+            // Only a value with the other mark can still tell anything new.
+            const bool mayDisagree = !own.answer || (isOwn && !isPlainWith(*own.answer, text));
+            (isOwn ? own : others).add(mayDisagree ? decimalMarkShownBy(text) : std::nullopt);
+            return !own.conflicts;
+        };
+        once(hasDecimalMark_, visit, [&] { decimalMark_ = own.answer || own.conflicts ? own : others; });
     }
-    return *decimalMark_;
+    return decimalMark_;
 }
 
 } // namespace mw

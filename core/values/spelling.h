@@ -1,6 +1,7 @@
 // How one column of a source spells what could be read in two ways: 03/04/2012, or 1,234.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -48,10 +49,14 @@ public:
     const Evidence<char>& decimalMark() const;
 
 private:
+    void once(std::atomic<bool>& isDone, const Visitor& visit, const std::function<void()>& conclude) const;
+
     Rules rules_;
     mutable std::mutex mutex_;
-    mutable std::optional<Evidence<DateOrder>> dateOrder_;
-    mutable std::optional<Evidence<char>> decimalMark_;
+    mutable Evidence<DateOrder> dateOrder_;
+    mutable Evidence<char> decimalMark_;
+    mutable std::atomic<bool> hasDateOrder_ = false;
+    mutable std::atomic<bool> hasDecimalMark_ = false;
 };
 
 } // namespace mw

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/db/sqlite/sqlite_session.h"
 #include "core/db/sqlite/sqlite_types.h"
-#include "core/values/origin.h"
 #include "core/values/print.h"
 #include "core/values/read_number.h"
 
@@ -292,7 +291,7 @@ private:
                     session_.step(statement.get());
                 } catch (const Failure& failure) {
                     throw Failure(fmt::format("{}The table {} refused the row {}. {} Correct the row, or the table.",
-                                              originPrefix(batch.origin(row)), quote(table.name),
+                                              batch.origin(row).prefix(), quote(table.name),
                                               describeRow(table, rows.columns, batch, row), failure.what()));
                 }
                 if (session_.changes() != 1) {

@@ -5,7 +5,6 @@
 #include "core/nodes/lookups/match_plan.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/store/packed.h"
-#include "core/values/origin.h"
 #include "core/values/read_time.h"
 
 #include <fmt/core.h>
@@ -114,7 +113,7 @@ private:
         versions_.add(keys_.add(rows.keys), rows.bounds[0], rows.bounds[1]);
         for (std::size_t row = 0; row < batch.rows; ++row) {
             returned_.add(rows.returned[row].text());
-            origins_.add(batch.origin(row).isNull() ? 0 : batch.origin(row).integer());
+            origins_.add(batch.origin(row));
         }
     }
 
@@ -151,15 +150,12 @@ private:
         std::vector<std::string> parts{plan_.keys.input.describe(found.keys.columns, row),
                                        plan_.range ? plan_.range->at.describe({found.at}, row) : ""};
         std::erase(parts, "");
-        return originPrefix(found.batch.origin(row)) +
+        return found.batch.origin(row).prefix() +
                (parts.empty() ? "The row" : "The row with " + joined(parts, " and "));
     }
 
     [[noreturn]] void failOnMultiple(const Probe& found, std::size_t row, Match match, std::string_view wayOut) const {
-        const auto placeOf = [&](RowNumber position) {
-            const std::int64_t origin = origins_[versions_.rowAt(position)];
-            return origin == 0 ? "one that a node made" : describeOrigin(Value::number(origin));
-        };
+        const auto placeOf = [&](RowNumber position) { return origins_[versions_.rowAt(position)].text(); };
         throw Failure(fmt::format("{} matches more than one reference row: {} and {}. {}", describe(found, row),
                                   placeOf(match.first), placeOf(match.last), wayOut),
                       "on_multiple");
@@ -283,7 +279,7 @@ private:
     /// By reference row, and then the defaults.
     RowStore returned_;
     RowNumber defaultsRow_ = noRow;
-    LargeArray<std::int64_t> origins_;
+    LargeArray<Origin> origins_;
     /// By position; empty where the reference has an order.
     LargeArray<bool> isDisputed_;
 };

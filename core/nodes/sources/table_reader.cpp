@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/engine/source_cache.h"
 #include "core/values/convert.h"
-#include "core/values/origin.h"
 #include "core/values/spelling.h"
 
 #include <algorithm>

@@ -6,7 +6,6 @@
 #include "core/nodes/shared/csv_settings.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
-#include "core/values/origin.h"
 
 #include <QStringEncoder>
 
@@ -79,7 +78,7 @@ private:
         for (std::size_t row = 0; batch.rows > 1 && row < batch.rows; ++row) {
             format(batch.slice(row, 1), arena);
         }
-        return failOnCharacter(originPrefix(batch.origin(0)), text);
+        return failOnCharacter(batch.origin(0).prefix(), text);
     }
 
     [[noreturn]] std::string_view failOnCharacter(const std::string& place, std::string_view line) const {

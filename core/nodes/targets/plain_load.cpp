@@ -3,7 +3,6 @@
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/table_loads.h"
 #include "core/nodes/targets/target_output.h"
-#include "core/values/origin.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +52,7 @@ private:
                 throw Failure(
                     fmt::format("{}The row is flagged {}, and this mode would insert it all the same. Use the mode "
                                 "flags, or list row_flag in columns to store it.",
-                                originPrefix(input.origin(row)), quote(flag.text())),
+                                input.origin(row).prefix(), quote(flag.text())),
                     "mode");
             }
         }
