@@ -22,6 +22,8 @@ struct TableColumn {
     Type type;
     /// The type as the database spells it.
     std::string declared;
+    /// For char(n), whose spaces at the end are no part of a value: n.
+    int paddedTo = 0;
     bool notNull = false;
     Fill fill = Fill::Null;
     std::string defaultSql;

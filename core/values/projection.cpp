@@ -3,6 +3,8 @@
 #include "core/values/convert.h"
 #include "core/values/print.h"
 
+#include <algorithm>
+
 namespace mw {
 
 void Projection::add(ColumnUse use) {
@@ -14,10 +16,15 @@ void Projection::add(ColumnUse use) {
 Columns Projection::apply(const Batch& batch, Arena& arena, Refusals& refusals) const {
     Columns columns;
     for (const ColumnUse& use : uses_) {
-        const Column values =
+        Column values =
             use.column
                 ? convertColumn(batch, *use.column, use.from, use.to, arena, refusals)
                 : arena.filled(batch.rows, use.constant ? readConstant(*use.constant, use.to, arena).value : Value());
+        if (use.dropsPadding) {
+            Value* bare = arena.column(batch.rows);
+            std::transform(values, values + batch.rows, bare, withoutPadding);
+            values = bare;
+        }
         for (std::size_t row = 0; use.refusal && row < batch.rows; ++row) {
             if (auto reason = values[row].isNull() ? std::nullopt : use.refusal(values[row])) {
                 refusals.add(row, std::move(*reason));

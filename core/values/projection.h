@@ -17,6 +17,7 @@ struct ColumnUse {
     std::optional<std::string> constant;
     /// Says why the place where the value is going cannot hold it, if it cannot. Is not asked about null.
     std::function<std::optional<std::string>(Value)> refusal;
+    bool dropsPadding = false;
 
     static ColumnUse of(const Schema& schema, std::size_t column, Type to) { return {column, schema[column], to}; }
 };

@@ -72,6 +72,11 @@ inline char* copyText(char* to, std::string_view text) {
     return to + text.size();
 }
 
+/// Without the spaces at its end.
+inline Value withoutPadding(Value value) {
+    return value.isNull() ? value : Value::text(value.text().data(), value.text().find_last_not_of(' ') + 1);
+}
+
 /// The order of a type's values, with null first. Text goes by code point.
 class Ordering {
 public:

@@ -74,8 +74,11 @@ private:
         const auto* bytes = storage == SQLITE_BLOB ? static_cast<const char*>(sqlite3_value_blob(value))
                                                    : reinterpret_cast<const char*>(sqlite3_value_text(value));
         const int size = sqlite3_value_bytes(value);
-        return storage == SQLITE_BLOB ? arena.text("\\x" + QByteArray::fromRawData(bytes, size).toHex().toStdString())
-                                      : arena.text({bytes, static_cast<std::size_t>(size)});
+        if (storage == SQLITE_BLOB) {
+            return arena.text("\\x" + QByteArray::fromRawData(bytes, size).toHex().toStdString());
+        }
+        const Value text = arena.text({bytes, static_cast<std::size_t>(size)});
+        return columns_[column].paddedTo > 0 ? withoutPadding(text) : text;
     }
 
     SqliteSession& session_;
@@ -252,8 +255,11 @@ private:
         std::vector<std::string> names;
         std::vector<std::string> conditions;
         for (std::size_t at = 0; at < rows.keyCount; ++at) {
-            const std::string name = quoted(names.emplace_back(table.columns[rows.columns[at]].name));
-            conditions.push_back(fmt::format("{} IS ?{}", name, at + 1));
+            const TableColumn& key = table.columns[rows.columns[at]];
+            names.push_back(key.name);
+            conditions.push_back(fmt::format(
+                fmt::runtime(key.paddedTo > 0 ? "({0} IS ?{1} OR {0} = printf('%!-{2}s', ?{1}))" : "{0} IS ?{1}"),
+                quoted(key.name), at + 1, key.paddedTo));
         }
         constexpr std::int64_t fewRows = 8;
         const bool needsIndex = rows.size() > fewRows && !table.isIndexedBy(names);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace mw {
@@ -78,6 +79,9 @@ TableColumn sqliteColumn(std::string name, std::string declared) {
     const std::string key = nameKey(declared);
     TableColumn column{std::move(name), typeOf(key), std::move(declared)};
     const Type type = column.type;
+    if (key.starts_with("char(") || key.starts_with("nchar(") || key.starts_with("character(")) {
+        std::from_chars(&key[key.find('(') + 1], key.data() + key.size(), column.paddedTo);
+    }
     if (type.kind == Kind::Float) {
         column.refusal = [](Value value) { return std::isnan(value.real()) ? "would become null in SQLite" : nullptr; };
     } else if (isKeptAsText(key)) {

@@ -116,11 +116,12 @@ public:
         std::iota(order.begin(), order.end(), 0);
         std::vector<Value> cells(rows_.size());
         // One stable sort for each column, the least significant first.
-        for (auto column = plan_.order.rbegin(); column != plan_.order.rend(); ++column) {
+        for (std::size_t part = plan_.order.size(); part-- > 0;) {
+            const std::size_t column = plan_.order[part];
             for (RowNumber row = 0; row < rows_.size(); ++row) {
-                cells[row] = packed::cell(rows_[row], *column);
+                cells[row] = packed::cell(rows_[row], column);
             }
-            const Ordering ordering(types_[*column]);
+            const Ordering ordering(types_[column]);
             std::ranges::stable_sort(
                 order, [&](RowNumber left, RowNumber right) { return ordering.less(cells[left], cells[right]); });
         }

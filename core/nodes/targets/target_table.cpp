@@ -137,6 +137,7 @@ std::optional<ColumnUse> TargetTable::map(const Pair& pair, const std::string& s
     if (!useAs(binder_, *use, stored.type, setting)) {
         return std::nullopt;
     }
+    use->dropsPadding = stored.paddedTo > 0;
     if (stored.refusal) {
         use->refusal = [stored](Value value) -> std::optional<std::string> {
             const char* why = stored.refusal(value);
