@@ -118,12 +118,33 @@ std::size_t countTitles(const std::vector<Record>& records) {
     return isHeader ? header : 0;
 }
 
+/// True unless an empty line, a title's padding or figures below a name show where the header is.
+bool mayBeOneColumn(std::span<const Record> records, std::size_t titles) {
+    if (titles == 0 || records[0].fields.size() > 1 ||
+        std::ranges::any_of(records.subspan(1, titles), &Record::followsBlank)) {
+        return false;
+    }
+    const auto& names = records[titles].fields;
+    const auto hasFigure = [](const std::string& field) { return std::ranges::any_of(field, isDigit); };
+    const auto rows = records.subspan(titles + 1);
+    for (std::size_t column = 0; column < names.size() && !rows.empty(); ++column) {
+        const auto figures = std::ranges::count_if(
+            rows, [&](const Record& row) { return column < row.fields.size() && hasFigure(row.fields[column]); });
+        if (!hasFigure(names[column]) && 2 * static_cast<std::size_t>(figures) > rows.size()) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// The file as one delimiter would have it.
 struct Candidate {
     CsvSyntax syntax;
     /// From the header on.
     std::vector<Record> records;
     std::size_t titles = 0;
+    /// The first title could as well be the header of a single column.
+    bool mayBeOneColumn = false;
 
     /// Whether the delimiter splits the lines, and splits them alike.
     auto merit() const {
@@ -157,6 +178,7 @@ bool hasSpaceAfterEveryDelimiter(const std::vector<Record>& records, char delimi
 Candidate tryDelimiter(std::string_view sample, CsvSyntax syntax, std::optional<std::int64_t> headerRow) {
     Candidate candidate{syntax, recordsOf(sample, syntax, headerRow.value_or(1))};
     candidate.titles = headerRow ? 0 : countTitles(candidate.records);
+    candidate.mayBeOneColumn = mayBeOneColumn(candidate.records, candidate.titles);
     candidate.records.erase(candidate.records.begin(), candidate.records.begin() + static_cast<long>(candidate.titles));
     if (!syntax.spaceAfterDelimiter && syntax.delimiter != ' ' &&
         hasSpaceAfterEveryDelimiter(candidate.records, syntax.delimiter)) {
@@ -181,6 +203,13 @@ Candidate bestCandidate(const InputFile& file, std::string_view sample, std::str
                                   quote(file.name), quote({&candidates[0].syntax.delimiter, 1}),
                                   quote({&candidates[1].syntax.delimiter, 1})),
                       "delimiter");
+    }
+    if (candidates.size() > 1 && candidates[0].mayBeOneColumn) {
+        throw Failure(
+            fmt::format("The first line of {} could be a title, or the name of its only column. Set header_row to "
+                        "the line that names the columns, and the delimiter.",
+                        quote(file.name)),
+            "header_row");
     }
     return std::move(candidates[0]);
 }
@@ -220,7 +249,7 @@ CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std
     if (!isText(std::string_view(sample).substr(0, sample.find_first_of("\r\n")))) {
         failOnEncoding(file, 1);
     }
-    const auto [syntax, records, titles] =
+    const auto [syntax, records, titles, isInDoubt] =
         bestCandidate(file, sample, delimiter ? std::string(1, *delimiter) : ",;\t|", headerRow);
     if (records.empty() || (headerRow > 0 && records[0].line != headerRow)) {
         throw Failure(headerRow > 0 ? fmt::format("{} has no header on line {}. Set header_row to the line that names "

@@ -66,8 +66,11 @@ char* format(std::span<const Column> columns, std::span<const Type> types, std::
             }
             *to++ = style.delimiter;
         }
-        // An empty line would be skipped when it is read.
-        to = to - start > 1 ? to - 1 : putQuoted(start, "");
+        --to;
+        // A line of nothing or of spaces would be skipped when it is read.
+        if (fields.size() == 1 && std::all_of(start, to, [](char byte) { return byte == ' ' || byte == '\t'; })) {
+            to = putQuoted(start, std::string(start, to));
+        }
         if (style.crlf) {
             *to++ = '\r';
         }

@@ -7,6 +7,7 @@
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
 
+#include <QStringDecoder>
 #include <QStringEncoder>
 
 #include <fmt/core.h>
@@ -31,8 +32,9 @@ std::optional<std::string_view> encoded(std::string_view text, const std::string
     if (encoding.empty()) {
         return text;
     }
+    QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::ConvertInitialBom);
     QStringEncoder encoder(encoding.c_str());
-    const QByteArray bytes = encoder.encode(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())));
+    const QByteArray bytes = encoder.encode(QString(decoder.decode(QByteArrayView(text))));
     return encoder.hasError() ? std::nullopt : std::optional(arena.text({bytes.begin(), bytes.end()}).text());
 }
 
