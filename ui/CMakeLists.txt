@@ -1,0 +1,15 @@
+find_package(Qt6 REQUIRED COMPONENTS Svg Widgets)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(mapwright_ui STATIC ${sources})
+set_target_properties(mapwright_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(mapwright_ui PUBLIC mapwright_core Qt6::Widgets PRIVATE Qt6::Svg)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+qt_add_resources(mapwright_ui style PREFIX / BASE ${resources} FILES ${resources}/designer.qss)
+
+find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATH_SUFFIXES share/bootstrap-icons/svg REQUIRED)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${resources}/icons.txt)
+file(STRINGS ${resources}/icons.txt icons REGEX "^[a-z0-9]")
+list(TRANSFORM icons REPLACE "(.+)" "${BOOTSTRAP_ICONS_DIR}/\\1.svg")
+qt_add_resources(mapwright_ui icons PREFIX /icons BASE ${BOOTSTRAP_ICONS_DIR} FILES ${icons})

@@ -1,0 +1,42 @@
+// What the card of a node shows, and where on it each part lies.
+#include "ui/canvas/node_card.h"
+
+#include "ui/document/job_edits.h"
+#include "ui/document/strings.h"
+
+namespace mw {
+namespace {
+
+constexpr double headHeight = 50;
+constexpr double portPitch = 20;
+constexpr double footHeight = 16;
+
+} // namespace
+
+NodeCard NodeCard::of(const Job& job, const Node& node) {
+    const NodeType& type = typeOf(node);
+    const std::string caption = type.caption ? type.caption(node) : "";
+    NodeCard card{.title = toQt(node.label()),
+                  .caption = toQt(caption.empty() ? type.title : caption),
+                  .icon = toQt(type.icon),
+                  .category = type.category,
+                  .outputs = portsOf(job, node)};
+    for (const InputSpec& input : type.inputs) {
+        card.inputs.push_back(input.name);
+    }
+    return card;
+}
+
+QRectF NodeCard::box() const {
+    const auto rows = static_cast<double>(std::max(inputs.size(), outputs.size()));
+    return {0, 0, width, headHeight + rows * portPitch + footHeight};
+}
+
+QPointF NodeCard::portCentre(PortEnd end, const std::string& name) const {
+    const auto row = static_cast<double>(std::ranges::find(ports(end), name) - ports(end).begin());
+    return {end == PortEnd::Input ? 0.0 : width, headHeight + (row + 0.5) * portPitch};
+}
+
+QRectF NodeCard::flagBar() const { return {12, box().bottom() - 13, width - 24, 5}; }
+
+} // namespace mw

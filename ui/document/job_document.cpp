@@ -1,0 +1,125 @@
+// An open job: its file, its undo stack, and the node that the analyst is looking at.
+#include "ui/document/job_document.h"
+
+#include "core/job/job_file.h"
+#include "core/nodes/node_types.h"
+#include "ui/document/job_edits.h"
+#include "ui/document/job_paths.h"
+#include "ui/document/strings.h"
+
+#include <QDir>
+
+namespace mw {
+namespace {
+
+Job meaningOf(Job job) {
+    job.name.clear();
+    for (Node& node : job.nodes) {
+        node.position.reset();
+        node.settings.remove("label");
+        node.settings.remove("notes");
+    }
+    return job;
+}
+
+} // namespace
+
+/// Keeps the folder that its paths were relative to, so that undoing past "Save as" still names the same files.
+class JobDocument::Edit : public QUndoCommand {
+public:
+    Edit(JobDocument& document, const QString& description, Job after, std::string gesture)
+        : QUndoCommand(description), document_(document), before_(document.job_), after_(std::move(after)),
+          folder_(document.folder_), gesture_(std::move(gesture)), gestureNumber_(document.gestureNumber_) {}
+
+    void undo() override { restore(before_); }
+    void redo() override { restore(after_); }
+    int id() const override { return gesture_.empty() ? -1 : 1; }
+
+    bool mergeWith(const QUndoCommand* command) override {
+        const auto& next = *static_cast<const Edit*>(command);
+        if (next.gesture_ != gesture_ || next.gestureNumber_ != gestureNumber_ || next.folder_ != folder_) {
+            return false;
+        }
+        after_ = next.after_;
+        setObsolete(after_ == before_);
+        return true;
+    }
+
+private:
+    void restore(const Job& job) { document_.replaceJob(rebased(job, folder_, document_.folder_)); }
+
+    JobDocument& document_;
+    Job before_;
+    Job after_;
+    std::filesystem::path folder_;
+    std::string gesture_;
+    int gestureNumber_;
+};
+
+JobDocument::JobDocument(Job job, std::filesystem::path file, QObject* parent)
+    : QObject(parent), job_(std::move(job)), file_(std::move(file)),
+      folder_(file_.empty() ? toPath(QDir::currentPath()) : file_.parent_path()) {}
+
+QString JobDocument::title() const {
+    if (!job_.name.empty()) {
+        return toQt(job_.name);
+    }
+    return file_.empty() ? tr("New job") : fromPath(file_.filename()).remove(jobSuffix);
+}
+
+Request JobDocument::request() const { return {.job = job_, .folder = folder_, .types = &nodeTypes()}; }
+
+void JobDocument::edit(const QString& description, const std::function<void(Job&)>& change,
+                       const std::string& gesture) {
+    Job after = job_;
+    change(after);
+    if (after != job_) {
+        undoStack_.push(new Edit(*this, description, std::move(after), gesture));
+    }
+}
+
+void JobDocument::applyFix(const Fix& fix) {
+    edit(tr("Fix"), [&](Job& job) {
+        if (Node* node = job.find(fix.node)) {
+            changeSettings(node->settings, typeOf(*node).settings, fix.edits);
+        }
+    });
+}
+
+std::string JobDocument::pathTo(const std::filesystem::path& file) {
+    if (file_.empty() && !hasRelativePaths(job_)) {
+        folder_ = file.parent_path();
+    }
+    return relativePath(file, folder_);
+}
+
+void JobDocument::saveAs(const std::filesystem::path& file) {
+    Job moved = rebased(job_, folder_, file.parent_path());
+    saveJob(moved, nodeTypes(), file);
+    file_ = file;
+    folder_ = file.parent_path();
+    undoStack_.setClean();
+    replaceJob(std::move(moved));
+}
+
+void JobDocument::setCurrentNode(const std::string& id) {
+    if (id != currentNode_) {
+        currentNode_ = id;
+        endGesture();
+        Q_EMIT currentNodeChanged();
+    }
+}
+
+void JobDocument::replaceJob(Job job) {
+    const bool meansSomethingElse = meaningOf(job) != meaningOf(job_);
+    job_ = std::move(job);
+    if (!job_.find(currentNode_)) {
+        setCurrentNode({});
+    }
+    Q_EMIT changed();
+    if (meansSomethingElse) {
+        Q_EMIT meaningChanged();
+    }
+}
+
+} // namespace mw

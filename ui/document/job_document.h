@@ -1,0 +1,58 @@
+// An open job: its file, its undo stack, and the node that the analyst is looking at. Every edit goes through here.
+#pragma once
+
+#include "core/engine/request.h"
+
+#include <QUndoStack>
+
+namespace mw {
+
+class JobDocument : public QObject {
+    Q_OBJECT
+public:
+    /// `file` is empty for a job that has never been saved.
+    JobDocument(Job job, std::filesystem::path file, QObject* parent = nullptr);
+
+    const Job& job() const { return job_; }
+    const std::filesystem::path& file() const { return file_; }
+    /// What the job's paths are relative to.
+    const std::filesystem::path& folder() const { return folder_; }
+    QString title() const;
+    bool isModified() const { return !undoStack_.isClean(); }
+    QUndoStack& undoStack() { return undoStack_; }
+    Request request() const;
+
+    /// One undo step, unless nothing changes. Steps in a row with one `gesture`, such as typing in a field, merge.
+    void edit(const QString& description, const std::function<void(Job&)>& change, const std::string& gesture = {});
+    /// The next edit is a step of its own.
+    void endGesture() { ++gestureNumber_; }
+    void applyFix(const Fix& fix);
+
+    /// How the job should spell the path of `file`. A new job settles in the folder of the first file that it names.
+    std::string pathTo(const std::filesystem::path& file);
+    /// Throws a Failure, and then changes nothing.
+    void saveAs(const std::filesystem::path& file);
+
+    /// Empty when no one node is.
+    const std::string& currentNode() const { return currentNode_; }
+    void setCurrentNode(const std::string& id);
+
+Q_SIGNALS:
+    void changed();
+    /// After `changed`, unless only names, notes or positions did.
+    void meaningChanged();
+    void currentNodeChanged();
+
+private:
+    class Edit;
+    void replaceJob(Job job);
+
+    Job job_;
+    std::filesystem::path file_;
+    std::filesystem::path folder_;
+    std::string currentNode_;
+    int gestureNumber_ = 0;
+    QUndoStack undoStack_;
+};
+
+} // namespace mw

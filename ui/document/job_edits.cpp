@@ -1,0 +1,236 @@
+// The changes that the designer makes to a job.
+#include "ui/document/job_edits.h"
+
+#include "core/nodes/node_types.h"
+
+#include <algorithm>
+#include <climits>
+#include <map>
+
+namespace mw {
+namespace {
+
+using Renames = std::map<std::string, std::string>;
+
+void renameConnectionUses(Node& node, const Renames& renames) {
+    for (const SettingSpec& spec : typeOf(node).settings) {
+        const auto rename = renames.find(node.settings[spec.name].text());
+        if (spec.kind == SettingKind::Connection && rename != renames.end()) {
+            node.settings.set(spec.name, rename->second);
+        }
+    }
+}
+
+bool mentions(const Setting& setting, const std::string& text) {
+    return setting.text().find(text) != std::string::npos ||
+           std::ranges::any_of(setting.items(), [&](const Setting& item) { return mentions(item, text); }) ||
+           std::ranges::any_of(setting.members(), [&](const auto& member) { return mentions(member.second, text); });
+}
+
+bool usesParameter(const Job& job, const std::string& name) {
+    const auto uses = [&](const Setting& settings) {
+        return mentions(settings, "${" + name + "}") || mentions(settings, ":" + name);
+    };
+    return uses(job.connections) || std::ranges::any_of(job.nodes, uses, &Node::settings);
+}
+
+} // namespace
+
+const NodeType& typeOf(const Node& node) {
+    static const NodeType unknown{.title = "Unknown node",
+                                  .summary = "This version of Mapwright has no such type of node.",
+                                  .icon = "question-lg"};
+    const NodeType* type = findType(nodeTypes(), node.type);
+    return type ? *type : unknown;
+}
+
+std::vector<std::string> portsOf(const Job& job, const Node& node) {
+    const NodeType& type = typeOf(node);
+    std::vector<std::string> ports;
+    for (const OutputSpec& output : type.outputs) {
+        if (!output.onlyWhen || holds(*output.onlyWhen, type.settings, node.settings)) {
+            ports.push_back(output.name);
+        }
+    }
+    for (const Node& other : job.nodes) {
+        for (const Wire& wire : wiresInto(other, nodeTypes())) {
+            if (wire.node == node.id && std::ranges::count(ports, wire.port) == 0) {
+                ports.push_back(wire.port);
+            }
+        }
+    }
+    return ports;
+}
+
+std::vector<Link> linksOf(const Job& job) {
+    std::vector<Link> links;
+    for (const Node& node : job.nodes) {
+        for (const InputSpec& input : typeOf(node).inputs) {
+            for (const Wire& wire : node.wires(input.name)) {
+                if (job.find(wire.node)) {
+                    links.push_back({wire, node.id, input.name});
+                }
+            }
+        }
+    }
+    return links;
+}
+
+NodeIds downstreamOf(const Job& job, const std::string& id) {
+    const std::vector<Link> links = linksOf(job);
+    NodeIds ids{id};
+    for (std::size_t known = 0; std::exchange(known, ids.size()) < ids.size();) {
+        for (const Link& link : links) {
+            if (ids.contains(link.from.node)) {
+                ids.insert(link.node);
+            }
+        }
+    }
+    return ids;
+}
+
+void changeSettings(Setting& settings, const SettingSpecs& specs, const std::vector<Setting::Member>& edits) {
+    const Setting before = settings;
+    for (const auto& [name, value] : edits) {
+        if (value.isNull()) {
+            settings.remove(name);
+        } else {
+            settings.set(name, value);
+        }
+    }
+    for (const SettingSpec& spec : specs) {
+        if (applies(spec, specs, before) && !applies(spec, specs, settings)) {
+            settings.remove(spec.name);
+        }
+    }
+}
+
+std::string addNode(Job& job, Node node) {
+    node.id = job.freeId(node.id);
+    return job.nodes.emplace_back(std::move(node)).id;
+}
+
+void removeNodes(Job& job, const NodeIds& ids) {
+    for (const Link& link : linksOf(job)) {
+        if (ids.contains(link.from.node)) {
+            removeLink(job, link);
+        }
+    }
+    std::erase_if(job.nodes, [&](const Node& node) { return ids.contains(node.id); });
+}
+
+bool makesLoop(const Job& job, const Link& link) {
+    return downstreamOf(job, link.node).contains(link.from.node);
+}
+
+void addLink(Job& job, const Link& link) {
+    if (Node* node = job.find(link.node)) {
+        node->settings.set(link.input, link.from.text());
+    }
+}
+
+void removeLink(Job& job, const Link& link) {
+    if (Node* node = job.find(link.node)) {
+        node->settings.remove(link.input);
+    }
+}
+
+bool canSplice(const NodeType& type) { return !type.inputs.empty() && !type.outputs.empty(); }
+
+void splice(Job& job, const std::string& id, const Link& link) {
+    const NodeType& type = typeOf(*job.find(id));
+    addLink(job, {link.from, id, type.inputs.front().name});
+    addLink(job, {{id, type.outputs.front().name}, link.node, link.input});
+}
+
+std::string ensureConnection(Job& job, const std::string& wantedName, const Setting& settings) {
+    const auto& connections = job.connections.members();
+    const auto same = std::ranges::find(connections, settings, &Setting::Member::second);
+    return same != connections.end() ? same->first : addConnection(job, wantedName, settings);
+}
+
+std::string addConnection(Job& job, const std::string& wantedName, const Setting& settings) {
+    std::string name = wantedName;
+    for (int number = 2; job.connections.has(name); ++number) {
+        name = wantedName + std::to_string(number);
+    }
+    job.connections.set(name, settings);
+    return name;
+}
+
+void renameConnection(Job& job, const std::string& from, const std::string& to) {
+    std::vector<Setting::Member> connections = job.connections.members();
+    for (auto& connection : connections) {
+        if (connection.first == from) {
+            connection.first = to;
+        }
+    }
+    job.connections = Setting::object(connections);
+    for (Node& node : job.nodes) {
+        renameConnectionUses(node, {{from, to}});
+    }
+}
+
+Setting sqliteConnection(const std::string& file) {
+    Setting settings = Setting::object({{"driver", "sqlite"}});
+    if (!file.empty()) {
+        settings.set("database", file);
+    }
+    return settings;
+}
+
+Job excerpt(const Job& job, const NodeIds& ids) {
+    Job part = job;
+    NodeIds others;
+    for (const Node& node : job.nodes) {
+        if (!ids.contains(node.id)) {
+            others.insert(node.id);
+        }
+    }
+    removeNodes(part, others);
+    part.connections = Setting::object();
+    for (const Node& node : part.nodes) {
+        for (const SettingSpec& spec : typeOf(node).settings) {
+            const std::string& name = node.settings[spec.name].text();
+            if (spec.kind == SettingKind::Connection && job.connections.has(name)) {
+                part.connections.set(name, job.connections[name]);
+            }
+        }
+    }
+    for (const auto& [name, value] : job.parameters.members()) {
+        if (!usesParameter(part, name)) {
+            part.parameters.remove(name);
+        }
+    }
+    return part;
+}
+
+NodeIds insertExcerpt(Job& job, Job part, Position corner) {
+    for (const auto& [name, value] : part.parameters.members()) {
+        if (!job.parameters.has(name)) {
+            job.parameters.set(name, value);
+        }
+    }
+    Renames connections;
+    for (const auto& [name, settings] : part.connections.members()) {
+        connections[name] = job.connections[name] == settings ? name : ensureConnection(job, name, settings);
+    }
+    Position origin{INT_MAX, INT_MAX};
+    for (Node& node : part.nodes) {
+        node.position = node.position.value_or(Position{});
+        origin = {std::min(origin.x, node.position->x), std::min(origin.y, node.position->y)};
+    }
+    Renames newIds;
+    NodeIds added;
+    for (Node node : part.nodes) {
+        node.position = {node.position->x - origin.x + corner.x, node.position->y - origin.y + corner.y};
+        renameConnectionUses(node, connections);
+        added.insert(newIds[node.id] = addNode(job, node));
+    }
+    for (const Link& link : linksOf(part)) {
+        addLink(job, {{newIds[link.from.node], link.from.port}, newIds[link.node], link.input});
+    }
+    return added;
+}
+
+} // namespace mw

@@ -1,0 +1,55 @@
+// The changes that the designer makes to a job, as plain functions of plain data.
+#pragma once
+
+#include "core/job/node_type.h"
+
+#include <set>
+
+namespace mw {
+
+using NodeIds = std::set<std::string>;
+
+/// A wire with both its ends.
+struct Link {
+    Wire from;
+    std::string node;
+    std::string input;
+
+    bool operator==(const Link&) const = default;
+};
+
+/// For a type that this version does not know, one with no ports or settings.
+const NodeType& typeOf(const Node& node);
+/// The ports that carry rows as the node is set up, and any others that are wired.
+std::vector<std::string> portsOf(const Job& job, const Node& node);
+/// Leaves out wires from nodes that are not there.
+std::vector<Link> linksOf(const Job& job);
+/// The node, and every node that depends on its rows.
+NodeIds downstreamOf(const Job& job, const std::string& id);
+
+/// A null value removes its setting. Settings that the edits leave without meaning go too.
+void changeSettings(Setting& settings, const SettingSpecs& specs, const std::vector<Setting::Member>& edits);
+
+/// Gives the node a free id, made from the one that it has, and returns that.
+std::string addNode(Job& job, Node node);
+void removeNodes(Job& job, const NodeIds& ids);
+
+bool makesLoop(const Job& job, const Link& link);
+void addLink(Job& job, const Link& link);
+void removeLink(Job& job, const Link& link);
+bool canSplice(const NodeType& type);
+void splice(Job& job, const std::string& id, const Link& link);
+
+/// Returns the name of a connection with these settings, which is added if the job has none.
+std::string ensureConnection(Job& job, const std::string& wantedName, const Setting& settings);
+/// Returns its name, which is `wantedName` if that is free.
+std::string addConnection(Job& job, const std::string& wantedName, const Setting& settings);
+void renameConnection(Job& job, const std::string& from, const std::string& to);
+Setting sqliteConnection(const std::string& file = {});
+
+/// The nodes, with the connections and parameters that they use, as a job of their own.
+Job excerpt(const Job& job, const NodeIds& ids);
+/// Adds an excerpt with its top left corner at `corner`, and returns the ids that its nodes got.
+NodeIds insertExcerpt(Job& job, Job part, Position corner);
+
+} // namespace mw

@@ -1,0 +1,15 @@
+// Keeps a job's relative paths pointing at the same files when the job moves.
+#pragma once
+
+#include "core/job/job.h"
+
+#include <filesystem>
+
+namespace mw {
+
+std::string relativePath(const std::filesystem::path& file, const std::filesystem::path& folder);
+bool hasRelativePaths(Job job);
+/// The job as it must read in the folder `to`, given how it reads in `from`.
+Job rebased(Job job, const std::filesystem::path& from, const std::filesystem::path& to);
+
+} // namespace mw

@@ -1,0 +1,64 @@
+// Checks the job after each edit, off the UI thread.
+#include "ui/document/live_check.h"
+
+#include "ui/document/job_document.h"
+
+namespace mw {
+
+LiveCheck::LiveCheck(JobDocument& document) : document_(document) {
+    connect(&document, &JobDocument::meaningChanged, this, &LiveCheck::restart);
+    restart();
+}
+
+void LiveCheck::restart() {
+    current_ = false;
+    task_.start([this, request = document_.request()](const TaskLine& line) mutable {
+        request.stop = line.stop;
+        request.onWait = [&](const std::string& reason) {
+            line.post([this, reason] {
+                waitingFor_ = reason;
+                Q_EMIT updated();
+            });
+        };
+        try {
+            line.post([this, outline = check(request)] {
+                outline_ = outline;
+                Q_EMIT updated();
+            });
+            line.post([this, tables = listAllTables(request)] {
+                tables_ = tables;
+                waitingFor_.clear();
+                current_ = true;
+                Q_EMIT updated();
+            });
+        } catch (const Stopped&) {
+            return;
+        }
+    });
+}
+
+LiveCheck::Tables LiveCheck::listAllTables(const Request& request) {
+    Tables tables;
+    for (const auto& [name, settings] : request.job.connections.members()) {
+        try {
+            tables[name] = listTables(request, name);
+        } catch (const Failure&) {
+            // The check reports it, on the nodes that use the connection.
+            tables[name] = {};
+        }
+    }
+    return tables;
+}
+
+const NodeOutline& LiveCheck::outlineOf(const std::string& node) const {
+    static const NodeOutline unknown;
+    const auto found = outline_.nodes.find(node);
+    return found == outline_.nodes.end() ? unknown : found->second;
+}
+
+std::vector<std::string> LiveCheck::tablesOf(const std::string& connection) const {
+    const auto found = tables_.find(connection);
+    return found == tables_.end() ? std::vector<std::string>() : found->second;
+}
+
+} // namespace mw

@@ -1,0 +1,154 @@
+// Previews the job after each edit, off the UI thread.
+#include "ui/document/live_preview.h"
+
+#include "core/base/text.h"
+#include "core/engine/run.h"
+#include "core/engine/source_cache.h"
+#include "core/nodes/node_types.h"
+#include "ui/document/job_document.h"
+#include "ui/document/strings.h"
+
+namespace mw {
+namespace {
+
+/// Long enough for the edits of one gesture to arrive together, and too short to notice.
+constexpr int editDelayMs = 15;
+
+} // namespace
+
+LivePreview::LivePreview(JobDocument& document) : document_(document), cache_(std::make_shared<SourceCache>()) {
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, &LivePreview::start);
+    connect(&document, &JobDocument::meaningChanged, this, &LivePreview::invalidate);
+    schedule(0);
+}
+
+void LivePreview::setPort(const std::optional<Wire>& port) {
+    if (port != port_) {
+        port_ = port;
+        rows_.reset();
+        schedule(0);
+    }
+}
+
+void LivePreview::setPaused(bool paused) {
+    paused_ = paused;
+    schedule(0);
+}
+
+void LivePreview::suspend() {
+    suspended_ = true;
+    schedule(0);
+}
+
+void LivePreview::refresh() {
+    suspended_ = false;
+    // A cancelled preview may still add to the cache that it holds, so clearing that one would not do.
+    const auto cap = rowCap();
+    cache_ = std::make_shared<SourceCache>();
+    cache_->setRowCap(cap);
+    invalidate();
+}
+
+void LivePreview::setRowCap(std::optional<std::int64_t> rows) {
+    cache_->setRowCap(rows);
+    refresh();
+}
+
+std::optional<std::int64_t> LivePreview::rowCap() const { return cache_->rowCap(); }
+
+void LivePreview::invalidate() {
+    report_ = {};
+    rowsAreStale_ = true;
+    schedule(editDelayMs);
+}
+
+void LivePreview::schedule(int delayMs) {
+    task_.cancel();
+    waitingFor_.clear();
+    working_ = !paused_ && !suspended_;
+    if (working_) {
+        delay_.start(delayMs);
+    } else {
+        delay_.stop();
+    }
+    Q_EMIT updated();
+}
+
+void LivePreview::start() {
+    // Looking at another port of a job that has been counted needs only that port's rows.
+    const bool counting = report_.status != Report::Status::Done;
+    if (!counting && !port_) {
+        finish({}, false);
+        return;
+    }
+    rowsAreStale_ = true;
+    task_.start([this, counting, request = document_.request(), port = port_,
+                 cache = cache_](const TaskLine& line) mutable {
+        const auto announce = [&](const std::function<void()>& change) {
+            line.post([this, change] {
+                change();
+                Q_EMIT updated();
+            });
+        };
+        std::shared_ptr<PreviewRows> rows;
+        const auto handOverRows = [&] {
+            announce([this, rows] {
+                rows_ = rows;
+                rowsAreStale_ = false;
+            });
+        };
+        request.stop = line.stop;
+        request.onWait = [&](const std::string& reason) { announce([this, reason] { waitingFor_ = reason; }); };
+        PreviewOptions options{.port = port, .wholeJob = counting, .oldValues = true, .cache = cache.get()};
+        options.onColumns = [&](const Schema& schema) { rows = std::make_shared<PreviewRows>(schema); };
+        options.onRows = [&](const Batch& batch) {
+            const bool first = rows->size() == 0;
+            rows->add(batch);
+            if (first) {
+                handOverRows();
+            }
+            return true;
+        };
+        options.onProgress = [&](const Report& report) {
+            announce([this, counting, report] {
+                if (counting) {
+                    report_ = report;
+                    report_.status = Report::Status::Running;
+                }
+            });
+        };
+        const Report report = preview(request, options);
+        handOverRows();
+        line.post([this, report, counting] { finish(report, counting); });
+    });
+}
+
+void LivePreview::finish(const Report& report, bool counted) {
+    // A file may have gone bad since the job was counted.
+    if (counted || hasError(report.faults)) {
+        report_ = report;
+    }
+    working_ = false;
+    waitingFor_.clear();
+    Q_EMIT updated();
+}
+
+bool isWhole(const Report& report, const Job& job, const std::string& node) {
+    const NodeReport* own = report.find(node);
+    if (!own || !own->finished) {
+        return false;
+    }
+    return std::ranges::none_of(report.nodes, [&](const NodeReport& source) {
+        return source.capped && std::ranges::count(upstreamOf(job, node, nodeTypes()), source.id) > 0;
+    });
+}
+
+const PortReport* findPort(const Report& report, const Wire& port) {
+    const NodeReport* node = report.find(port.node);
+    return node && node->ports.contains(port.port) ? &node->ports.at(port.port) : nullptr;
+}
+
+QString countText(std::int64_t rows, bool whole) { return toQt(grouped(rows)) + (whole ? "" : "+"); }
+
+} // namespace mw

@@ -1,0 +1,28 @@
+// The editors for the kinds of setting.
+#pragma once
+
+#include "ui/inspector/setting_editor.h"
+
+namespace mw {
+
+// In text_editors.cpp.
+SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec);
+
+// In pick_editors.cpp.
+SettingEditor* makeTickEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makePickEditor(const Subject& subject, const SettingSpec& spec);
+/// Offers names, and takes any other that is typed.
+SettingEditor* makeNameEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeConnectionEditor(const Subject& subject, const SettingSpec& spec);
+
+// In grid_editors.cpp.
+SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec);
+
+// In mapping_editor.cpp.
+SettingEditor* makeMappingEditor(const Subject& subject, const SettingSpec& spec);
+
+} // namespace mw

@@ -1,0 +1,39 @@
+// Faults in words, each with its fix if it has one.
+#include "ui/inspector/fault_list.h"
+
+#include "ui/document/job_document.h"
+#include "ui/document/strings.h"
+#include "ui/theme/controls.h"
+
+namespace mw {
+
+FaultList::FaultList(JobDocument& document) : document_(document) {
+    columnLayout(this, 2);
+    hide();
+}
+
+void FaultList::setFaults(std::vector<Fault> faults) {
+    if (faults == faults_) {
+        return;
+    }
+    faults_ = std::move(faults);
+    clearLayout(layout());
+    for (const Fault& fault : faults_) {
+        layout()->addWidget(wrappedLabel(toQt(fault.message), fault.isError() ? "error" : "warning"));
+        if (fault.fix && !fault.fix->node.empty()) {
+            QWidget* button = fixButton(*fault.fix, document_);
+            layout()->addWidget(button);
+            layout()->setAlignment(button, Qt::AlignLeft);
+        }
+    }
+    setVisible(!faults_.empty());
+}
+
+QWidget* fixButton(const Fix& fix, JobDocument& document) {
+    QPushButton* button = textButton(toQt(fix.label), "link", [fix, &document] { document.applyFix(fix); });
+    button->setObjectName("fix");
+    button->setMinimumWidth(1);
+    return button;
+}
+
+} // namespace mw

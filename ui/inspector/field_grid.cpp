@@ -1,0 +1,130 @@
+// A small table of names and values that is edited in place.
+#include "ui/inspector/field_grid.h"
+
+#include "ui/theme/controls.h"
+#include "ui/theme/theme.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QStyledItemDelegate>
+
+namespace mw {
+namespace {
+
+constexpr int rowPitch = 26;
+constexpr int mostRowsInView = 12;
+
+/// Reports an edit instead of storing it: the grid shows only what comes back from the job.
+class FieldDelegate : public QStyledItemDelegate {
+public:
+    explicit FieldDelegate(FieldGrid* grid) : QStyledItemDelegate(grid), grid_(*grid) {}
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& index) const override {
+        const FieldGrid::Cell& cell = cellAt(index);
+        if (cell.choices.isEmpty()) {
+            return new QLineEdit(cell.text, parent);
+        }
+        auto* picker = new Picker(parent);
+        picker->setEditable(true);
+        picker->addItems(cell.choices);
+        picker->setEditText(cell.text);
+        picker->view()->setMinimumWidth(140);
+        auto* self = const_cast<FieldDelegate*>(this);
+        connect(picker, &QComboBox::activated, self, [self, picker] {
+            Q_EMIT self->commitData(picker);
+            Q_EMIT self->closeEditor(picker);
+        });
+        return picker;
+    }
+
+    void setEditorData(QWidget* editor, const QModelIndex& /*index*/) const override { fieldOf(editor)->selectAll(); }
+
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override {
+        if (const QString text = fieldOf(editor)->text(); text != cellAt(index).text) {
+            Q_EMIT grid_.edited(index.row(), index.column(), text);
+        }
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        if (option->text.isEmpty()) {
+            option->text = cellAt(index).hint;
+            option->palette.setColor(QPalette::Text, colors().line);
+        }
+    }
+
+private:
+    const FieldGrid::Cell& cellAt(const QModelIndex& index) const { return grid_.cell(index.row(), index.column()); }
+
+    static QLineEdit* fieldOf(QWidget* editor) {
+        auto* picker = qobject_cast<QComboBox*>(editor);
+        return picker ? picker->lineEdit() : static_cast<QLineEdit*>(editor);
+    }
+
+    FieldGrid& grid_;
+};
+
+} // namespace
+
+FieldGrid::FieldGrid(const QStringList& headings) : QTableWidget(0, static_cast<int>(headings.size())) {
+    setObjectName("grid");
+    setItemDelegate(new FieldDelegate(this));
+    setHorizontalHeaderLabels(headings);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setFixedHeight(rowPitch);
+    verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(rowPitch);
+    setSelectionMode(NoSelection);
+    setEditTriggers(EditKeyPressed | AnyKeyPressed);
+    setTabKeyNavigation(false);
+    setWordWrap(false);
+    setFixedHeight(rowPitch + 2);
+    connect(this, &QTableWidget::cellClicked, this, [this](int row, int column) {
+        if (cell(row, column).ticked) {
+            Q_EMIT toggled(row);
+        } else if (cell(row, column).editable) {
+            editItem(item(row, column));
+            if (auto* picker = qobject_cast<QComboBox*>(indexWidget(currentIndex()))) {
+                picker->showPopup();
+            }
+        }
+    });
+}
+
+void FieldGrid::setRows(Rows rows) {
+    if (rows == rows_) {
+        return;
+    }
+    const auto count = static_cast<int>(rows.size());
+    setRowCount(std::min(count, rowCount()));
+    rows_ = std::move(rows);
+    setRowCount(count);
+    for (int row = 0; row < count; ++row) {
+        for (int column = 0; column < columnCount(); ++column) {
+            const Cell& shown = cell(row, column);
+            if (!item(row, column)) {
+                setItem(row, column, new QTableWidgetItem);
+            }
+            QTableWidgetItem& target = *item(row, column);
+            target.setText(shown.text);
+            target.setToolTip(plainTip(shown.text));
+            target.setFlags(shown.editable ? Qt::ItemIsEnabled | Qt::ItemIsEditable : Qt::ItemIsEnabled);
+            target.setData(Qt::CheckStateRole, shown.ticked ? QVariant(*shown.ticked ? Qt::Checked : Qt::Unchecked) : QVariant());
+        }
+    }
+    setFixedHeight((std::min(count, mostRowsInView) + 1) * rowPitch + 2);
+}
+
+void FieldGrid::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space && currentItem() && cell(currentRow(), currentColumn()).ticked) {
+        Q_EMIT toggled(currentRow());
+    } else {
+        QTableWidget::keyPressEvent(event);
+    }
+}
+
+} // namespace mw

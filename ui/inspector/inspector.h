@@ -1,0 +1,26 @@
+// The panel beside the canvas: the settings of the current node, or else of the job.
+#pragma once
+
+#include <QScrollArea>
+
+namespace mw {
+
+class OpenJob;
+
+class Inspector : public QScrollArea {
+    Q_OBJECT
+public:
+    explicit Inspector(OpenJob& job);
+
+    /// Goes to a setting of the current node, or to the top of the page if it has none of that name.
+    void reveal(const std::string& setting = {});
+
+private:
+    void showPage();
+
+    OpenJob& job_;
+    QLayout* holder_;
+    QWidget* page_ = nullptr;
+};
+
+} // namespace mw

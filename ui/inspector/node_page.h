@@ -1,0 +1,35 @@
+// The inspector's page for a node: its name, its settings and the wires into it.
+#pragma once
+
+#include "ui/inspector/subject.h"
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace mw {
+
+class Picker;
+class SettingForm;
+
+class NodePage : public QWidget {
+public:
+    NodePage(OpenJob& job, const Node& node);
+
+    /// Gives the focus to a setting or an input, and returns what to scroll to.
+    QWidget* reveal(const std::string& setting);
+
+private:
+    void addInputPicker(const std::string& input);
+    void refresh();
+
+    Subject subject_;
+    QLineEdit* name_;
+    SettingForm* form_;
+    std::vector<std::pair<std::string, Picker*>> inputs_;
+};
+
+/// The top of a page: a tile, a name that is edited in place, and a line about it.
+QLayout* pageHeading(const QIcon& tile, QLineEdit* name, const QString& about);
+
+} // namespace mw

@@ -1,0 +1,96 @@
+// The editor of a setting, and the choice of one for each kind.
+#include "ui/inspector/setting_editor.h"
+
+#include "ui/document/open_job.h"
+#include "ui/document/strings.h"
+#include "ui/inspector/editors.h"
+#include "ui/theme/controls.h"
+
+#include <QKeyEvent>
+
+namespace mw {
+namespace {
+
+class TypingFilter : public QObject {
+public:
+    TypingFilter(QWidget* field, JobDocument& document) : QObject(field), document_(document) {}
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::FocusIn) {
+            document_.endGesture();
+        }
+        if (event->type() != QEvent::ShortcutOverride) {
+            return false;
+        }
+        const auto* key = static_cast<QKeyEvent*>(event);
+        return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+    }
+
+private:
+    JobDocument& document_;
+};
+
+} // namespace
+
+SettingEditor::SettingEditor(Subject subject, const SettingSpec& spec, LabelPlace place)
+    : subject_(std::move(subject)), spec_(spec), place_(place) {
+    setToolTip(plainTip(toQt(spec.help)));
+}
+
+const Setting& SettingEditor::implied() const {
+    const Setting& workedOut = subject_.outline().implied[spec_.name];
+    return workedOut.isNull() ? spec_.fallback : workedOut;
+}
+
+void SettingEditor::adopt(QWidget* control) {
+    control->setProperty("setting", toQt(spec_.name));
+    control->setAccessibleName(toQt(spec_.label));
+    setFocusProxy(control);
+    typeIntoDocument(control, subject_.job().document);
+}
+
+bool sharesMapper(const SettingSpec& one, const SettingSpec& other) {
+    return one.kind == SettingKind::Pairs && other.kind == SettingKind::Pairs && one.to != Side::None &&
+           one.from == other.from && one.to == other.to;
+}
+
+SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
+    switch (spec.kind) {
+    case SettingKind::Text:
+        return spec.choices.empty() ? makeLineEditor(subject, spec) : makeNameEditor(subject, spec);
+    case SettingKind::Count:
+    case SettingKind::Limit:
+    case SettingKind::InputFile:
+    case SettingKind::OutputFile:
+        return makeLineEditor(subject, spec);
+    case SettingKind::Notes:
+    case SettingKind::Query:
+    case SettingKind::TextList:
+        return makeLinesEditor(subject, spec);
+    case SettingKind::Statements:
+        return makeStatementsEditor(subject, spec);
+    case SettingKind::Boolean:
+        return makeTickEditor(subject, spec);
+    case SettingKind::Choice:
+        return makePickEditor(subject, spec);
+    case SettingKind::Column:
+        return spec.from == Side::None ? makeLineEditor(subject, spec) : makePickEditor(subject, spec);
+    case SettingKind::Connection:
+        return makeConnectionEditor(subject, spec);
+    case SettingKind::Table:
+        return makeNameEditor(subject, spec);
+    case SettingKind::Pairs:
+        return spec.to == Side::None ? makeColumnListEditor(subject, spec) : makeMappingEditor(subject, spec);
+    case SettingKind::Types:
+        return makeTypesEditor(subject, spec);
+    case SettingKind::Values:
+        return makeValuesEditor(subject, spec);
+    }
+    Q_UNREACHABLE();
+}
+
+void typeIntoDocument(QWidget* field, JobDocument& document) {
+    field->installEventFilter(new TypingFilter(field, document));
+}
+
+} // namespace mw

@@ -1,0 +1,187 @@
+// The form of a node or a connection, made from the declarations of its settings.
+#include "ui/inspector/setting_form.h"
+
+#include "ui/document/open_job.h"
+#include "ui/document/strings.h"
+#include "ui/inspector/fault_list.h"
+#include "ui/inspector/setting_editor.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/icons.h"
+
+#include <QRegularExpression>
+
+namespace mw {
+namespace {
+
+constexpr int rowSpacing = 8;
+
+void collectControls(QLayout* layout, std::vector<QWidget*>& controls) {
+    for (int index = 0; layout && index < layout->count(); ++index) {
+        QWidget* widget = layout->itemAt(index)->widget();
+        if (widget && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+            controls.push_back(widget);
+        } else {
+            collectControls(widget ? widget->layout() : layout->itemAt(index)->layout(), controls);
+        }
+    }
+}
+
+} // namespace
+
+SettingForm::SettingForm(Subject subject, const std::string& sentence, const std::vector<std::string>& elsewhere)
+    : subject_(std::move(subject)), main_(columnLayout(nullptr, rowSpacing, {0, 0, 0, rowSpacing})),
+      otherFaults_(new FaultList(subject_.job().document)) {
+    columnLayout(this)->addLayout(main_);
+    main_->addWidget(otherFaults_);
+    for (const SettingSpec& spec : subject_.specs()) {
+        if (isShown(spec.name) || std::ranges::count(elsewhere, spec.name) > 0) {
+            continue;
+        }
+        if (sentence.find('{' + spec.name + '}') != std::string::npos) {
+            addSentence(sentence, spec.group);
+        } else {
+            addSetting(spec);
+        }
+    }
+    OpenJob& job = subject_.job();
+    connect(&job.document, &JobDocument::changed, this, &SettingForm::refresh);
+    connect(&job.check, &LiveCheck::updated, this, &SettingForm::refresh);
+    connect(&job, &OpenJob::faultsChanged, this, &SettingForm::refresh);
+    refresh();
+}
+
+QBoxLayout* SettingForm::section(const std::string& title) {
+    Section& section = sections_[title];
+    if (!section.body) {
+        section.body = new QWidget(this);
+        section.body->hide();
+        columnLayout(section.body, rowSpacing, {0, 2, 0, 12});
+        section.toggle = textButton(toQt(title), "fold", [] {});
+        section.toggle->setCheckable(true);
+        section.toggle->setIconSize({11, 11});
+        const auto showBody = [section](bool open) {
+            section.body->setVisible(open);
+            section.toggle->setIcon(themedIcon(open ? "chevron-down" : "chevron-right"));
+        };
+        showBody(false);
+        connect(section.toggle, &QAbstractButton::toggled, this, showBody);
+        connect(section.toggle, &QAbstractButton::toggled, this, &SettingForm::refresh);
+        if (sections_.size() == 1) {
+            layout()->addWidget(horizontalRule());
+        }
+        layout()->addWidget(section.toggle);
+        layout()->addWidget(section.body);
+    }
+    return static_cast<QBoxLayout*>(section.body->layout());
+}
+
+void SettingForm::unfold(const std::string& title) { sections_.at(title).toggle->setChecked(true); }
+
+bool SettingForm::isShown(const std::string& setting) const {
+    return std::ranges::any_of(rows_, [&](const Row& row) { return row.editors.contains(setting); });
+}
+
+SettingForm::Row& SettingForm::addRow(const std::string& group, QLayout* content) {
+    Row row{.widget = new QWidget, .faults = new FaultList(subject_.job().document), .group = group};
+    auto* layout = columnLayout(row.widget, 4);
+    layout->addLayout(content);
+    layout->addWidget(row.faults);
+    (group.empty() ? main_ : section(group))->addWidget(row.widget);
+    return rows_.emplace_back(row);
+}
+
+void SettingForm::addSetting(const SettingSpec& spec) {
+    using Place = SettingEditor::LabelPlace;
+    SettingEditor* editor = makeEditor(subject_, spec);
+    QBoxLayout* content = rowLayout(nullptr, 2);
+    if (editor->labelPlace() == Place::Beside) {
+        content->addWidget(formLabel(toQt(spec.label)));
+    } else if (editor->labelPlace() == Place::Above) {
+        content->setDirection(QBoxLayout::TopToBottom);
+        content->setSpacing(6);
+        content->addWidget(plainLabel(toQt(spec.label), spec.group.empty() ? "strong" : ""));
+    }
+    content->addWidget(editor, 1);
+    Row& row = addRow(spec.group, content);
+    row.widget->setToolTip(editor->toolTip());
+    for (const SettingSpec& other : subject_.specs()) {
+        if (&other == &spec || sharesMapper(spec, other)) {
+            row.editors[other.name] = editor;
+        }
+    }
+}
+
+void SettingForm::addSentence(const std::string& sentence, const std::string& group) {
+    auto* frame = new QFrame;
+    frame->setObjectName("floating");
+    auto* lines = columnLayout(frame, 6, {10, 10, 10, 10});
+    auto* content = columnLayout();
+    content->addWidget(frame);
+    Row& row = addRow(group, content);
+    // Each blank stands on a line of its own, after the words that lead up to it.
+    static const QRegularExpression part(R"(([^{]*)(?:\{(\w+)\})?)");
+    for (const QRegularExpressionMatch& match : part.globalMatch(toQt(sentence))) {
+        auto* line = rowLayout(nullptr, 8);
+        lines->addLayout(line);
+        if (const QString words = match.captured(1).trimmed(); !words.isEmpty()) {
+            line->addWidget(plainLabel(words));
+        }
+        if (const SettingSpec* spec = findSpec(subject_.specs(), match.captured(2).toStdString())) {
+            line->addWidget(row.editors[spec->name] = makeEditor(subject_, *spec), 1);
+        }
+    }
+}
+
+void SettingForm::refresh() {
+    const SettingSpecs& specs = subject_.specs();
+    std::vector<Fault> unplaced = subject_.faults();
+    for (const Row& row : rows_) {
+        const bool visible = std::ranges::any_of(row.editors, [&](const auto& entry) {
+            const SettingSpec* spec = findSpec(specs, entry.first);
+            return spec && applies(*spec, specs, subject_.settings());
+        });
+        row.widget->setHidden(!visible);
+        if (!visible) {
+            continue;
+        }
+        for (const auto& [name, editor] : row.editors) {
+            editor->refresh();
+        }
+        // The fault of a folded setting goes to the top, where it cannot be missed.
+        const bool inView = row.group.empty() || sections_.at(row.group).toggle->isChecked();
+        const auto own = std::ranges::stable_partition(
+            unplaced, [&](const Fault& fault) { return !inView || !row.editors.contains(fault.setting); });
+        row.faults->setFaults({own.begin(), own.end()});
+        unplaced.erase(own.begin(), own.end());
+    }
+    otherFaults_->setFaults(unplaced);
+}
+
+QWidget* SettingForm::reveal(const std::string& setting) {
+    for (const Row& row : rows_) {
+        if (row.editors.contains(setting)) {
+            if (!row.group.empty()) {
+                unfold(row.group);
+            }
+            row.editors.at(setting)->setFocus();
+            return row.widget;
+        }
+    }
+    return nullptr;
+}
+
+QLabel* formLabel(const QString& text) {
+    QLabel* label = wrappedLabel(text);
+    label->setFixedWidth(112);
+    return label;
+}
+
+void insertInTabOrder(QWidget* before, QWidget* added) {
+    std::vector<QWidget*> controls;
+    collectControls(added->layout(), controls);
+    for (QWidget* control : controls) {
+        QWidget::setTabOrder(std::exchange(before, control), control);
+    }
+}
+
+} // namespace mw

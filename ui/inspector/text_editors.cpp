@@ -1,0 +1,184 @@
+// The editors of settings that are typed: names, numbers, paths, notes and SQL.
+#include "ui/document/open_job.h"
+#include "ui/document/strings.h"
+#include "ui/inspector/editors.h"
+#include "ui/theme/controls.h"
+
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+namespace mw {
+namespace {
+
+/// What is not of the setting's kind is kept as text, for the check to explain.
+Setting readSetting(const QString& text, SettingKind kind) {
+    if (text.isEmpty()) {
+        return {};
+    }
+    if (kind == SettingKind::TextList) {
+        Setting list = Setting::list();
+        for (const QString& line : text.split('\n', Qt::SkipEmptyParts)) {
+            list.append(line.toStdString());
+        }
+        return list;
+    }
+    bool isWhole = false;
+    const qint64 number = text.toLongLong(&isWhole);
+    const bool wantsNumber = kind == SettingKind::Count || kind == SettingKind::Limit;
+    return wantsNumber && isWhole ? Setting::integer(number) : Setting(text.toStdString());
+}
+
+QString spellSetting(const Setting& value) {
+    QStringList lines;
+    for (const Setting& item : value.items()) {
+        lines.append(toQt(item.text()));
+    }
+    return value.isList() ? lines.join('\n') : toQt(value.text());
+}
+
+QPlainTextEdit* textBox(bool forSql, int lines) {
+    auto* box = new QPlainTextEdit;
+    if (forSql) {
+        QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+        font.setPixelSize(12);
+        box->setFont(font);
+    }
+    box->setTabChangesFocus(true);
+    box->setFixedHeight(box->fontMetrics().lineSpacing() * lines + 16);
+    return box;
+}
+
+/// Unlike toPlainText, keeps a no-break space, which may be part of a value.
+QString textOf(const QPlainTextEdit& box) {
+    return box.document()->toRawText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
+}
+
+void showText(QPlainTextEdit& box, const QString& text) {
+    const QSignalBlocker notTyped(box);
+    box.setPlainText(text);
+}
+
+class LineEditor : public SettingEditor {
+public:
+    LineEditor(const Subject& owner, const SettingSpec& declared)
+        : SettingEditor(owner, declared, LabelPlace::Beside), field_(new QLineEdit) {
+        auto* layout = rowLayout(this, 2);
+        layout->addWidget(field_);
+        adopt(field_);
+        connect(field_, &QLineEdit::textEdited, this,
+                [this](const QString& text) { subject().set(spec(), readSetting(text, spec().kind), true); });
+        if (spec().kind == SettingKind::InputFile || spec().kind == SettingKind::OutputFile) {
+            layout->addWidget(iconButton("folder2-open", tr("Choose a file"), [this] { browse(); }));
+        }
+    }
+
+    void refresh() override {
+        if (readSetting(field_->text(), spec().kind) != value()) {
+            field_->setText(spellSetting(value()));
+        }
+        field_->setPlaceholderText(spellSetting(implied()));
+    }
+
+private:
+    void browse() {
+        JobDocument& document = subject().job().document;
+        const QString start = fromPath(document.folder() / value().text());
+        const QString title = toQt(spec().label);
+        const QString file =
+            spec().kind == SettingKind::InputFile
+                ? QFileDialog::getOpenFileName(this, title, start)
+                : QFileDialog::getSaveFileName(this, title, start, {}, nullptr, QFileDialog::DontConfirmOverwrite);
+        if (!file.isEmpty()) {
+            subject().set(spec(), document.pathTo(toPath(file)));
+        }
+    }
+
+    QLineEdit* field_;
+};
+
+class LinesEditor : public SettingEditor {
+public:
+    LinesEditor(const Subject& owner, const SettingSpec& declared)
+        : SettingEditor(owner, declared, LabelPlace::Above),
+          box_(textBox(declared.kind == SettingKind::Query, declared.kind == SettingKind::TextList ? 3 : 5)) {
+        columnLayout(this)->addWidget(box_);
+        adopt(box_);
+        box_->setPlaceholderText(spec().kind == SettingKind::TextList ? tr("One on each line") : toQt(spec().help));
+        connect(box_, &QPlainTextEdit::textChanged, this, [this] { subject().set(spec(), typedValue(), true); });
+    }
+
+    void refresh() override {
+        if (typedValue() != value()) {
+            showText(*box_, spellSetting(value()));
+        }
+    }
+
+private:
+    Setting typedValue() const { return readSetting(textOf(*box_), spec().kind); }
+
+    QPlainTextEdit* box_;
+};
+
+/// A box for each statement, and always an empty one after them, so that no text has to be split.
+class StatementsEditor : public SettingEditor {
+public:
+    StatementsEditor(const Subject& owner, const SettingSpec& declared)
+        : SettingEditor(owner, declared, LabelPlace::Above) {
+        columnLayout(this, 4);
+        adopt(addBox());
+    }
+
+    void refresh() override {
+        if (typedValue() != value()) {
+            const auto& statements = value().items();
+            for (std::size_t index = 0; index < std::max(boxes_.size(), statements.size()); ++index) {
+                showText(index < boxes_.size() ? *boxes_[index] : *addBox(),
+                         index < statements.size() ? toQt(statements[index].text()) : QString());
+            }
+        }
+        if (!boxes_.back()->document()->isEmpty()) {
+            addBox();
+        }
+    }
+
+private:
+    QPlainTextEdit* addBox() {
+        QPlainTextEdit* box = textBox(true, 2);
+        box->setPlaceholderText(boxes_.empty() ? tr("A statement") : tr("Another statement"));
+        layout()->addWidget(box);
+        if (!boxes_.empty()) {
+            setTabOrder(boxes_.back(), box);
+            typeIntoDocument(box, subject().job().document);
+        }
+        connect(box, &QPlainTextEdit::textChanged, this, [this] { subject().set(spec(), typedValue(), true); });
+        return boxes_.emplace_back(box);
+    }
+
+    Setting typedValue() const {
+        Setting statements;
+        for (const QPlainTextEdit* box : boxes_) {
+            if (const QString text = textOf(*box); !text.trimmed().isEmpty()) {
+                statements.append(text.toStdString());
+            }
+        }
+        return statements;
+    }
+
+    std::vector<QPlainTextEdit*> boxes_;
+};
+
+} // namespace
+
+SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec) { return new LineEditor(subject, spec); }
+
+SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec) {
+    return new LinesEditor(subject, spec);
+}
+
+SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec) {
+    return new StatementsEditor(subject, spec);
+}
+
+} // namespace mw

@@ -1,0 +1,298 @@
+// The window: a tab for each open job, and the opening, saving and closing of them.
+#include "ui/shell/main_window.h"
+
+#include "core/examples/examples.h"
+#include "core/job/job_file.h"
+#include "ui/canvas/canvas.h"
+#include "ui/canvas/tidy_layout.h"
+#include "ui/document/strings.h"
+#include "ui/shell/job_library.h"
+#include "ui/shell/menus.h"
+#include "ui/shell/start_page.h"
+#include "ui/shell/workbench.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/icons.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QUndoGroup>
+
+namespace mw {
+namespace {
+
+constexpr const char* geometryKey = "windowGeometry";
+
+QString jobFilter() { return QObject::tr("Jobs (*%1);;All files (*)").arg(jobSuffix); }
+
+int ask(QWidget* window, const QString& question, QMessageBox::StandardButtons answers) {
+    QMessageBox box(QMessageBox::NoIcon, "Mapwright", question, answers, window);
+    box.setTextFormat(Qt::PlainText);
+    return box.exec();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : undoGroup_(new QUndoGroup(this)), tabs_(new QTabBar), pages_(new QStackedWidget),
+      notice_(new Notice(Notice::Tone::Error, tr("Dismiss"), [this] { notice_->say({}); })),
+      status_(plainLabel({}, "muted")), place_(plainLabel({}, "muted")) {
+    auto* start = new StartPage;
+    pages_->addWidget(start);
+    tabs_->addTab(tr("Start"));
+    auto* content = new QWidget;
+    auto* layout = columnLayout(content);
+    layout->addWidget(buildTopBar());
+    layout->addWidget(notice_);
+    layout->addWidget(pages_, 1);
+    layout->addWidget(buildStatusBar());
+    setCentralWidget(content);
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
+        resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+    }
+
+    connect(start, &StartPage::newWanted, this, &MainWindow::newJob);
+    connect(start, &StartPage::openWanted, this, &MainWindow::chooseAndOpen);
+    connect(start, &StartPage::recentChosen, this, &MainWindow::open);
+    connect(start, &StartPage::exampleChosen, this, &MainWindow::openExample);
+    connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
+        pages_->setCurrentIndex(tab);
+        pages_->currentWidget()->setFocus();
+        refresh();
+    });
+    start->setFocus();
+    refresh();
+}
+
+MainWindow::~MainWindow() {
+    // The jobs go first, while there is still a whole window to hear from them.
+    while (Workbench* bench = benchAt(1)) {
+        bench->disconnect(this);
+        delete bench;
+    }
+}
+
+QWidget* MainWindow::buildTopBar() {
+    tabs_->setObjectName("jobTabs");
+    tabs_->setExpanding(false);
+    tabs_->setElideMode(Qt::ElideRight);
+    tabs_->setFocusPolicy(Qt::NoFocus);
+    run_ = textButton(tr("Run"), "primary", [this] {
+        if (current()->job().run.isActive()) {
+            current()->job().run.stop();
+        } else {
+            run();
+        }
+    });
+    run_->setObjectName("run");
+    run_->setFocusPolicy(Qt::NoFocus);
+    run_->setFixedWidth(96);
+    auto* bar = new QFrame;
+    bar->setObjectName("topBar");
+    bar->setFixedHeight(46);
+    auto* layout = rowLayout(bar, 20, {6, 0, 12, 0});
+    layout->addWidget(buildMenus(*this), 0, Qt::AlignVCenter);
+    layout->addWidget(tabs_, 1, Qt::AlignVCenter);
+    layout->addWidget(run_);
+    return bar;
+}
+
+QWidget* MainWindow::buildStatusBar() {
+    auto* bar = new QFrame;
+    bar->setObjectName("statusBar");
+    status_->setMinimumWidth(1);
+    place_->setMinimumWidth(1);
+    auto* layout = rowLayout(bar, 20, {14, 5, 14, 4});
+    layout->addWidget(status_, 1);
+    layout->addWidget(place_);
+    return bar;
+}
+
+Workbench* MainWindow::current() const { return qobject_cast<Workbench*>(pages_->currentWidget()); }
+
+Workbench* MainWindow::benchAt(int tab) const { return qobject_cast<Workbench*>(pages_->widget(tab)); }
+
+Workbench* MainWindow::benchFor(const QString& file) const {
+    for (int tab = 1; Workbench* bench = benchAt(tab); ++tab) {
+        std::error_code missing;
+        if (std::filesystem::equivalent(bench->job().document.file(), toPath(file), missing)) {
+            return bench;
+        }
+    }
+    return nullptr;
+}
+
+void MainWindow::addJob(Job job, const std::filesystem::path& file) {
+    placeUnplaced(job);
+    auto* bench = new Workbench(std::move(job), file);
+    pages_->addWidget(bench);
+    undoGroup_->addStack(&bench->job().document.undoStack());
+    const int tab = tabs_->addTab({});
+    QToolButton* close = iconButton("x-lg", tr("Close"), [this, bench] { closeJob(*bench); });
+    close->setIconSize({9, 9});
+    close->setFocusPolicy(Qt::NoFocus);
+    tabs_->setTabButton(tab, QTabBar::RightSide, close);
+    connect(bench, &Workbench::stateChanged, this, &MainWindow::refresh);
+    connect(&bench->canvas(), &Canvas::jobDropped, this, &MainWindow::open);
+    notice_->say({});
+    tabs_->setCurrentIndex(tab);
+}
+
+void MainWindow::newJob() { addJob({}, {}); }
+
+void MainWindow::chooseAndOpen() {
+    const QString start = QFileInfo(recentJobs().value(0)).path();
+    for (const QString& file : QFileDialog::getOpenFileNames(this, tr("Open a job"), start, jobFilter())) {
+        open(file);
+    }
+}
+
+bool MainWindow::open(const QString& file) {
+    if (Workbench* bench = benchFor(file)) {
+        tabs_->setCurrentIndex(pages_->indexOf(bench));
+        return true;
+    }
+    try {
+        const auto path = std::filesystem::absolute(toPath(file.isEmpty() ? "." : file));
+        addJob(loadJob(path), path);
+        rememberJob(fromPath(path));
+        return true;
+    } catch (const Failure& failure) {
+        notice_->say(toQt(failure.fault().describe()));
+        return false;
+    }
+}
+
+void MainWindow::openExample(const Example& example) {
+    try {
+        if (open(makeWorkingCopy(example.name))) {
+            current()->job().document.setCurrentNode(example.showcase);
+        }
+    } catch (const Failure& failure) {
+        notice_->say(toQt(failure.fault().describe()));
+    }
+}
+
+bool MainWindow::save(Workbench& bench) {
+    bench.finishEditing();
+    const auto& file = bench.job().document.file();
+    return file.empty() ? saveAs(bench) : saveTo(bench, fromPath(file));
+}
+
+bool MainWindow::saveAs(Workbench& bench) {
+    bench.finishEditing();
+    const JobDocument& document = bench.job().document;
+    const QString name = document.title().toLower().replace(' ', '-').remove('/') + jobSuffix;
+    QFileDialog dialog(this, tr("Save the job"),
+                       fromPath(document.file().empty() ? document.folder() / toPath(name) : document.file()), jobFilter());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(jobSuffix);
+    return dialog.exec() == QDialog::Accepted && saveTo(bench, dialog.selectedFiles().front());
+}
+
+bool MainWindow::saveTo(Workbench& bench, const QString& file) {
+    if (const Workbench* other = benchFor(file); other && other != &bench) {
+        notice_->say(tr("%1 is open in another tab. Close that one first, or save under another name.").arg(file));
+        return false;
+    }
+    try {
+        bench.job().document.saveAs(toPath(file));
+    } catch (const Failure& failure) {
+        notice_->say(toQt(failure.fault().describe()));
+        return false;
+    }
+    notice_->say({});
+    rememberJob(file);
+    return true;
+}
+
+bool MainWindow::mayClose(Workbench& bench) {
+    bench.finishEditing();
+    const JobDocument& document = bench.job().document;
+    if (bench.job().run.isActive() || document.isModified()) {
+        tabs_->setCurrentIndex(pages_->indexOf(&bench));
+    }
+    if (bench.job().run.isActive() && ask(this, tr("“%1” is running. Stop it?").arg(document.title()),
+                                          QMessageBox::Yes | QMessageBox::Cancel) != QMessageBox::Yes) {
+        return false;
+    }
+    bench.job().run.stop();
+    if (!document.isModified()) {
+        return true;
+    }
+    const int answer = ask(this, tr("Save the changes to “%1”?").arg(document.title()),
+                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(bench));
+}
+
+bool MainWindow::closeJob(Workbench& bench) {
+    if (!mayClose(bench)) {
+        return false;
+    }
+    const int tab = pages_->indexOf(&bench);
+    bench.disconnect(this);
+    pages_->removeWidget(&bench);
+    tabs_->removeTab(tab);
+    bench.deleteLater();
+    refresh();
+    return true;
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    for (int tab = 1; Workbench* bench = benchAt(tab); ++tab) {
+        if (!mayClose(*bench)) {
+            event->ignore();
+            return;
+        }
+    }
+    QSettings().setValue(geometryKey, saveGeometry());
+}
+
+void MainWindow::run() {
+    current()->finishEditing();
+    current()->showTab(Workbench::RunTab);
+    current()->job().startRun();
+}
+
+void MainWindow::showStartPage() { tabs_->setCurrentIndex(0); }
+
+void MainWindow::stepTab(int step) {
+    tabs_->setCurrentIndex((tabs_->currentIndex() + step + tabs_->count()) % tabs_->count());
+}
+
+void MainWindow::refresh() {
+    for (int tab = 1; Workbench* each = benchAt(tab); ++tab) {
+        const JobDocument& document = each->job().document;
+        const QString title = withoutMnemonic(document.title()) + (document.isModified() ? " •" : "");
+        if (tabs_->tabText(tab) != title) {
+            tabs_->setTabText(tab, title);
+        }
+        tabs_->setTabToolTip(tab, plainTip(fromPath(document.file())));
+    }
+    Workbench* bench = current();
+    JobDocument* document = bench ? &bench->job().document : nullptr;
+    const bool running = bench && bench->job().run.isActive();
+    undoGroup_->setActiveStack(document ? &document->undoStack() : nullptr);
+    setWindowTitle(document ? document->title().replace("[*]", "[*][*]") + " — Mapwright" : "Mapwright");
+    status_->setText(bench ? bench->status() : "Mapwright " MAPWRIGHT_VERSION);
+    place_->setText(document ? fromPath(document->file()) : QString());
+    run_->setVisible(bench != nullptr);
+    run_->setText(running ? tr("Stop") : tr("Run"));
+    run_->setIcon(themedIcon(running ? "stop-fill" : "play-fill", &Colors::onAccent));
+    setLook(run_, running ? "danger" : "primary");
+    Q_EMIT stateChanged();
+}
+
+void prepareApplication() {
+    QApplication::setOrganizationName("mapwright");
+    QApplication::setApplicationName("mapwright-designer");
+    QApplication::setWindowIcon(applicationIcon());
+    applySavedTheme();
+}
+
+} // namespace mw

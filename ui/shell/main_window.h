@@ -1,0 +1,74 @@
+// The window: a tab for each open job, and the opening, saving and closing of them.
+#pragma once
+
+#include "core/job/job.h"
+
+#include <QMainWindow>
+
+#include <filesystem>
+
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+class QTabBar;
+class QUndoGroup;
+
+namespace mw {
+
+struct Example;
+class Notice;
+class Workbench;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// Null on the start page.
+    Workbench* current() const;
+    QUndoGroup& undoGroup() const { return *undoGroup_; }
+
+    void newJob();
+    void chooseAndOpen();
+    /// Says why, and returns false, if it cannot.
+    bool open(const QString& file);
+    bool save(Workbench& bench);
+    bool saveAs(Workbench& bench);
+    bool closeJob(Workbench& bench);
+    void run();
+    void showStartPage();
+    void stepTab(int step);
+
+Q_SIGNALS:
+    /// The current tab, or what can be done with its job.
+    void stateChanged();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* buildTopBar();
+    QWidget* buildStatusBar();
+    Workbench* benchAt(int tab) const;
+    Workbench* benchFor(const QString& file) const;
+    void addJob(Job job, const std::filesystem::path& file);
+    void openExample(const Example& example);
+    bool saveTo(Workbench& bench, const QString& file);
+    /// Asks about a run that is under way and about unsaved changes.
+    bool mayClose(Workbench& bench);
+    void refresh();
+
+    QUndoGroup* undoGroup_;
+    QTabBar* tabs_;
+    QStackedWidget* pages_;
+    Notice* notice_;
+    QPushButton* run_ = nullptr;
+    QLabel* status_;
+    QLabel* place_;
+};
+
+/// Names the application, so that its settings are found, and gives it its look.
+void prepareApplication();
+
+} // namespace mw

@@ -1,0 +1,153 @@
+// The Run tab.
+#include "ui/shell/run_panel.h"
+
+#include "core/base/text.h"
+#include "ui/document/job_edits.h"
+#include "ui/document/open_job.h"
+#include "ui/document/strings.h"
+#include "ui/shell/problems_panel.h"
+#include "ui/theme/controls.h"
+
+#include <QProgressBar>
+
+namespace mw {
+namespace {
+
+constexpr int progressSteps = 1000;
+
+QString duration(double seconds) {
+    if (seconds < 90) {
+        return QObject::tr("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);
+    }
+    return QObject::tr("%1 min").arg(qRound(seconds / 60));
+}
+
+QString outcome(const Report& report) {
+    switch (report.status) {
+    case Report::Status::Done:
+        return QObject::tr("Done in %1.").arg(duration(std::max(report.seconds, 0.1)));
+    case Report::Status::Refused:
+        return QObject::tr("The job cannot run yet. Nothing was written.");
+    case Report::Status::Stopped:
+        return QObject::tr("Stopped. Nothing was written.");
+    case Report::Status::Partial:
+        return QObject::tr("Only part of the load was committed. Run the job again to complete it.");
+    default:
+        return QObject::tr("The run failed. Nothing was written.");
+    }
+}
+
+std::int64_t rowsInto(const Report& report, const Job& job, const std::string& node) {
+    std::int64_t rows = 0;
+    for (const Link& link : linksOf(job)) {
+        if (const PortReport* port = link.node == node ? findPort(report, link.from) : nullptr) {
+            rows += port->rows;
+        }
+    }
+    return rows;
+}
+
+/// A line for each table and file, then one for each node that let rows go.
+QString changesByTable(const Report& report, const Job& job, bool planned) {
+    QStringList written;
+    QStringList leftOut;
+    for (const NodeReport& node : report.nodes) {
+        const QString destination = toQt(node.destination);
+        if (node.written) {
+            const QString line = planned ? QObject::tr("%1: %4 to delete, %2 to insert, %3 to update")
+                                         : QObject::tr("%1: %2 inserted, %3 updated, %4 deleted");
+            written.append(line.arg(destination, toQt(grouped(node.written->inserted)),
+                                    toQt(grouped(node.written->updated)), toQt(grouped(node.written->deleted))));
+        } else if (!destination.isEmpty()) {
+            written.append(destination + ": " + toQt(counted(rowsInto(report, job, node.id) - node.rejected, "row")));
+        }
+        QStringList counts;
+        for (const auto& [rows, what] : {std::pair(node.unmatched.value_or(0), QObject::tr("with no match")),
+                                         std::pair(node.rejected, QObject::tr("rejected")),
+                                         std::pair(node.dropped, QObject::tr("dropped"))}) {
+            if (rows > 0) {
+                counts.append(toQt(counted(rows, "row")) + ' ' + what);
+            }
+        }
+        if (const Node* known = job.find(node.id); known && !counts.isEmpty()) {
+            leftOut.append(toQt(known->label()) + ": " + counts.join(", "));
+        }
+    }
+    if (written.isEmpty()) {
+        written.append(QObject::tr("The job has no target, so nothing was written."));
+    }
+    return (written + leftOut).join('\n');
+}
+
+} // namespace
+
+QString runHeadline(const OpenJob& job) {
+    const Report& report = job.run.report();
+    switch (job.run.state()) {
+    case JobRun::State::NotStarted:
+        return QObject::tr("This job has not been run since it was opened.");
+    case JobRun::State::Asking: {
+        std::int64_t deleted = 0;
+        for (const NodeReport& node : report.nodes) {
+            deleted += node.written ? node.written->deleted : 0;
+        }
+        return QObject::tr("This run will delete or replace %1. Nothing has been written yet.")
+            .arg(toQt(counted(deleted, "row")));
+    }
+    case JobRun::State::Stopping:
+        return QObject::tr("Stopping…");
+    case JobRun::State::Ended:
+        return outcome(report);
+    case JobRun::State::Running:
+        break;
+    }
+    if (!job.run.waitingFor().empty()) {
+        return toQt(job.run.waitingFor());
+    }
+    const QString phase = report.phase == Report::Phase::Reading ? QObject::tr("Reading…") : QObject::tr("Writing…");
+    const auto left = report.secondsLeft();
+    return left ? QObject::tr("%1 about %2 left").arg(phase, duration(*left)) : phase;
+}
+
+RunPanel::RunPanel(OpenJob& job)
+    : job_(job), headline_(wrappedLabel({}, "title")), detail_(wrappedLabel()), progress_(new QProgressBar),
+      question_(new QWidget), problems_(new ProblemsPanel(job.document)) {
+    headline_->setObjectName("runHeadline");
+    detail_->setObjectName("runDetail");
+    detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    progress_->setTextVisible(false);
+    QPushButton* decline = textButton(tr("Stop, and write nothing"), "", [this] { job_.run.stop(); });
+    auto* answers = rowLayout(question_, 8);
+    answers->addWidget(textButton(tr("Delete and load"), "danger", [this] { job_.run.confirmDeletes(); }));
+    answers->addWidget(decline);
+    answers->addStretch();
+    question_->setFocusProxy(decline);
+
+    auto* layout = columnLayout(this, 10);
+    for (QWidget* part : std::initializer_list<QWidget*>{headline_, progress_, detail_, question_, problems_}) {
+        layout->addWidget(part);
+    }
+    connect(&job.run, &JobRun::updated, this, &RunPanel::refresh);
+    refresh();
+}
+
+void RunPanel::refresh() {
+    const Report& report = job_.run.report();
+    const bool asking = job_.run.state() == JobRun::State::Asking;
+    const bool hasChanges = asking || report.status == Report::Status::Done;
+    headline_->setText(runHeadline(job_));
+    detail_->setText(hasChanges ? changesByTable(report, job_.document.job(), asking) : QString());
+    detail_->setVisible(hasChanges);
+    progress_->setVisible(job_.run.isActive() && !asking);
+    progress_->setMaximum(report.progress ? progressSteps : 0);
+    progress_->setValue(qRound(report.progress.value_or(0) * progressSteps));
+    problems_->setFaults(report.faults);
+    if (question_->isHidden() == asking) {
+        question_->setVisible(asking);
+        if (asking) {
+            question_->setFocus();
+        }
+    }
+}
+
+} // namespace mw

@@ -1,0 +1,182 @@
+// The page of one open job.
+#include "ui/shell/workbench.h"
+
+#include "core/base/text.h"
+#include "ui/canvas/canvas.h"
+#include "ui/canvas/node_chooser.h"
+#include "ui/document/strings.h"
+#include "ui/inspector/inspector.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/shell/problems_panel.h"
+#include "ui/shell/run_panel.h"
+#include "ui/theme/controls.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <QPointer>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace mw {
+namespace {
+
+QWidget* scrollingPage(std::initializer_list<QWidget*> parts) {
+    auto* content = new QWidget;
+    auto* layout = columnLayout(content, 0, {16, 14, 16, 14});
+    for (QWidget* part : parts) {
+        layout->addWidget(part);
+    }
+    layout->addStretch();
+    auto* area = new QScrollArea;
+    scrollVertically(area, content);
+    return area;
+}
+
+} // namespace
+
+Workbench::Workbench(Job job, std::filesystem::path file)
+    : job_(std::move(job), std::move(file)), palette_(new NodeChooser), canvas_(new Canvas(job_)),
+      inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget) {
+    auto* middle = new QSplitter(Qt::Vertical);
+    middle->addWidget(canvas_);
+    middle->addWidget(buildResults());
+    middle->setSizes({510, 490});
+    palette_->setObjectName("palette");
+    palette_->setMinimumWidth(150);
+    addWidget(palette_);
+    addWidget(middle);
+    addWidget(inspector_);
+    setStretchFactor(1, 1);
+    setSizes({184, 800, 356});
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    setFocusProxy(canvas_);
+
+    connect(palette_, &NodeChooser::chosen, canvas_, &Canvas::add);
+    connect(canvas_, &Canvas::nodeOpened, this, [this] { inspector_->reveal(); });
+    connect(&job_.document, &JobDocument::changed, this, &Workbench::stateChanged);
+    connect(&job_.document.undoStack(), &QUndoStack::indexChanged, this, &Workbench::stateChanged);
+    connect(&job_.check, &LiveCheck::updated, this, &Workbench::stateChanged);
+    connect(&job_.preview, &LivePreview::updated, this, &Workbench::stateChanged);
+    connect(&job_.run, &JobRun::updated, this, &Workbench::stateChanged);
+}
+
+Workbench::~Workbench() {
+    // The views look at the job, which as a member would otherwise go before them.
+    job_.document.undoStack().disconnect(this);
+    job_.document.blockSignals(true);
+    canvas_->scene()->blockSignals(true);
+    while (count() > 0) {
+        delete widget(0);
+    }
+}
+
+QWidget* Workbench::buildResults() {
+    auto* preview = new PreviewPanel(job_);
+    auto* problems = new ProblemsPanel(job_.document);
+    QLabel* allClear = plainLabel(tr("No problems."), "muted");
+    auto* run = new RunPanel(job_);
+    results_->addWidget(preview);
+    results_->addWidget(scrollingPage({allClear, problems}));
+    results_->addWidget(scrollingPage({run}));
+    tabs_->setObjectName("resultTabs");
+    tabs_->setExpanding(false);
+    for (const QString& title : {tr("Rows"), tr("Problems"), tr("Run")}) {
+        tabs_->addTab(title);
+    }
+
+    connect(tabs_, &QTabBar::currentChanged, results_, &QStackedWidget::setCurrentIndex);
+    connect(canvas_, &Canvas::portPicked, preview, &PreviewPanel::showPort);
+    connect(preview, &PreviewPanel::problemsWanted, this, [this] { showTab(ProblemsTab); });
+    connect(problems, &ProblemsPanel::faultChosen, this, &Workbench::goTo);
+    connect(&run->problems(), &ProblemsPanel::faultChosen, this, &Workbench::goTo);
+    connect(&job_, &OpenJob::faultsChanged, problems, [this, problems, allClear] {
+        const auto& faults = job_.faults();
+        problems->setFaults(faults);
+        allClear->setVisible(faults.empty());
+        tabs_->setTabText(ProblemsTab, faults.empty() ? tr("Problems") : tr("Problems (%1)").arg(faults.size()));
+    });
+    connect(&job_.run, &JobRun::updated, this, [this] {
+        if (job_.run.state() == JobRun::State::Asking || job_.run.state() == JobRun::State::Ended) {
+            showTab(RunTab);
+        }
+    });
+    connect(&job_.document, &JobDocument::currentNodeChanged, this, [this] {
+        if (tabs_->currentIndex() == RunTab && !job_.run.isActive() && canvas_->hasFocus()) {
+            showTab(RowsTab);
+        }
+    });
+
+    auto* panel = new QWidget;
+    auto* head = rowLayout(nullptr, 0, {6, 0, 0, 0});
+    head->addWidget(tabs_);
+    auto* layout = columnLayout(panel);
+    layout->addLayout(head);
+    layout->addWidget(horizontalRule());
+    layout->addWidget(results_, 1);
+    return panel;
+}
+
+void Workbench::showTab(Tab tab) { tabs_->setCurrentIndex(tab); }
+
+void Workbench::focusPalette() { palette_->setFocus(); }
+
+void Workbench::focusNextPanel() {
+    const QWidget* focus = QApplication::focusWidget();
+    if (canvas_->isAncestorOf(focus)) {
+        inspector_->reveal();
+    } else if (inspector_->isAncestorOf(focus)) {
+        tabs_->setFocus(Qt::TabFocusReason);
+    } else if (tabs_->parentWidget()->isAncestorOf(focus)) {
+        focusPalette();
+    } else {
+        canvas_->setFocus();
+    }
+}
+
+void Workbench::showJobSettings() {
+    job_.document.setCurrentNode({});
+    inspector_->reveal();
+}
+
+void Workbench::finishEditing() {
+    if (const QPointer<QWidget> focus = QApplication::focusWidget(); inspector_->isAncestorOf(focus)) {
+        canvas_->setFocus();
+        if (focus && focus->isVisible()) {
+            focus->setFocus();
+        }
+    }
+}
+
+void Workbench::goTo(const Fault& fault) {
+    job_.document.setCurrentNode(job_.document.job().find(fault.node) ? fault.node : "");
+    inspector_->reveal(fault.setting);
+}
+
+void Workbench::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        canvas_->setFocus();
+    } else {
+        QSplitter::keyPressEvent(event);
+    }
+}
+
+QString Workbench::status() const {
+    if (job_.run.isActive()) {
+        return runHeadline(job_);
+    }
+    if (!job_.check.waitingFor().empty()) {
+        return toQt(job_.check.waitingFor());
+    }
+    if (const auto errors = std::ranges::count_if(job_.faults(), &Fault::isError); errors > 0) {
+        return tr("%1 to put right.").arg(toQt(counted(errors, "problem")));
+    }
+    if (job_.preview.isPaused()) {
+        return tr("The live preview is paused.");
+    }
+    return job_.preview.isWorking() ? tr("Previewing…") : tr("The preview is up to date. It writes nothing.");
+}
+
+} // namespace mw

@@ -1,0 +1,57 @@
+// The page of one open job: palette, canvas and inspector, with its rows, problems and run below.
+#pragma once
+
+#include "ui/document/open_job.h"
+
+#include <QSplitter>
+
+class QStackedWidget;
+class QTabBar;
+
+namespace mw {
+
+class Canvas;
+class Inspector;
+class NodeChooser;
+
+class Workbench : public QSplitter {
+    Q_OBJECT
+public:
+    enum Tab { RowsTab, ProblemsTab, RunTab };
+
+    Workbench(Job job, std::filesystem::path file);
+    ~Workbench() override;
+
+    OpenJob& job() { return job_; }
+    Canvas& canvas() const { return *canvas_; }
+
+    void showTab(Tab tab);
+    void focusPalette();
+    /// From the canvas to the inspector, the results and the palette, and round again.
+    void focusNextPanel();
+    void showJobSettings();
+    /// Puts into the job what is being typed in a field that waits for Enter.
+    void finishEditing();
+    /// One sentence for the status bar.
+    QString status() const;
+
+Q_SIGNALS:
+    /// Its title, status or what can be done with it.
+    void stateChanged();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QWidget* buildResults();
+    void goTo(const Fault& fault);
+
+    OpenJob job_;
+    NodeChooser* palette_;
+    Canvas* canvas_;
+    Inspector* inspector_;
+    QTabBar* tabs_;
+    QStackedWidget* results_;
+};
+
+} // namespace mw
