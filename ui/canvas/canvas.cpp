@@ -74,9 +74,13 @@ void Canvas::add(const PaletteEntry& entry) {
     commands_.add(entry, placement.corner, placement.attachment);
 }
 
-void Canvas::quickAdd() { askForNode(placementBySelection()); }
+void Canvas::quickAdd() {
+    askForNode(placementBySelection());
+}
 
-void Canvas::paste() { commands_.paste(underMouse() ? mapToScene(mapFromGlobal(QCursor::pos())) : openSpot()); }
+void Canvas::paste() {
+    commands_.paste(underMouse() ? mapToScene(mapFromGlobal(QCursor::pos())) : openSpot());
+}
 
 void Canvas::tidy() {
     commands_.tidy();
@@ -245,8 +249,8 @@ void Canvas::aimSplice(const NodeType* type, const QRectF& area) {
 void Canvas::aimDraggedCard() {
     const Node* node = document_.job().find(document_.currentNode());
     const bool unwired = node && std::ranges::none_of(scene_->wires(), [&](const WireItem* wire) {
-        return wire->link().node == node->id || wire->link().from.node == node->id;
-    });
+                             return wire->link().node == node->id || wire->link().from.node == node->id;
+                         });
     if (unwired) {
         aimSplice(&typeOf(*node), centredOn(scene_->nodes().at(node->id)->sceneBoundingRect().center(), {60, 60}));
     }
@@ -292,7 +296,9 @@ void Canvas::dragMoveEvent(QDragMoveEvent* event) {
     event->accept();
 }
 
-void Canvas::dragLeaveEvent(QDragLeaveEvent* /*event*/) { aimSplice(nullptr); }
+void Canvas::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    aimSplice(nullptr);
+}
 
 void Canvas::dropEvent(QDropEvent* event) {
     const QPointF corner = mapToScene(event->position().toPoint()) - cardGrip;

@@ -18,7 +18,9 @@ namespace {
 /// Beside the job's text on the clipboard: the folder that its paths are relative to.
 constexpr const char* folderMimeType = "application/x-mapwright-folder";
 
-Position positionAt(QPointF point) { return {qRound(point.x()), qRound(point.y())}; }
+Position positionAt(QPointF point) {
+    return {qRound(point.x()), qRound(point.y())};
+}
 
 /// With one connection in the job, there is nothing to choose.
 void useOnlyConnection(const Job& job, Node& node) {
@@ -187,6 +189,8 @@ void CanvasCommands::paste(QPointF corner) {
     scene_.select(added);
 }
 
-void CanvasCommands::tidy() { document_.edit(QObject::tr("Tidy layout"), tidyLayout); }
+void CanvasCommands::tidy() {
+    document_.edit(QObject::tr("Tidy layout"), tidyLayout);
+}
 
 } // namespace mw

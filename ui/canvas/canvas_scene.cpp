@@ -22,7 +22,9 @@ void NodeItem::setCard(NodeCard card) {
     }
 }
 
-QRectF NodeItem::boundingRect() const { return card_.box().adjusted(-10, -10, 10, 10); }
+QRectF NodeItem::boundingRect() const {
+    return card_.box().adjusted(-10, -10, 10, 10);
+}
 
 QPainterPath NodeItem::shape() const {
     QPainterPath path;
@@ -68,7 +70,9 @@ void WireItem::setHighlighted(bool highlighted) {
     }
 }
 
-QRectF WireItem::boundingRect() const { return look_.path.controlPointRect().adjusted(-50, -12, 50, 12); }
+QRectF WireItem::boundingRect() const {
+    return look_.path.controlPointRect().adjusted(-50, -12, 50, 12);
+}
 
 QPainterPath WireItem::shape() const {
     QPainterPath path = QPainterPathStroker(QPen(Qt::black, 14)).createStroke(look_.path);
@@ -114,7 +118,9 @@ std::optional<PortRef> CanvasScene::portNear(QPointF point, double reach, std::o
     return nearest;
 }
 
-NodeItem* CanvasScene::nodeAt(QPointF point) const { return dynamic_cast<NodeItem*>(itemAt(point, {})); }
+NodeItem* CanvasScene::nodeAt(QPointF point) const {
+    return dynamic_cast<NodeItem*>(itemAt(point, {}));
+}
 
 WireItem* CanvasScene::wireThrough(const QRectF& area) const {
     const auto found = std::ranges::find_if(wires_, [&](WireItem* wire) { return wire->shape().intersects(area); });

@@ -37,6 +37,8 @@ QPointF NodeCard::portCentre(PortEnd end, const std::string& name) const {
     return {end == PortEnd::Input ? 0.0 : width, headHeight + (row + 0.5) * portPitch};
 }
 
-QRectF NodeCard::flagBar() const { return {12, box().bottom() - 13, width - 24, 5}; }
+QRectF NodeCard::flagBar() const {
+    return {12, box().bottom() - 13, width - 24, 5};
+}
 
 } // namespace mw

@@ -11,7 +11,9 @@ namespace {
 
 constexpr int rowGap = 34;
 
-int heightOf(const Job& job, const Node& node) { return static_cast<int>(NodeCard::of(job, node).box().height()); }
+int heightOf(const Job& job, const Node& node) {
+    return static_cast<int>(NodeCard::of(job, node).box().height());
+}
 
 /// Each node stands right of all that feed it, and a source just left of the first that it feeds.
 std::map<std::string, int> columnsOf(const Job& job, const std::vector<Link>& links) {

@@ -43,9 +43,15 @@ void ZoomView::addCornerButton(QToolButton* button) {
     corner_->layout()->addWidget(button);
 }
 
-void ZoomView::zoomIn() { setZoom(zoom() * zoomStep, rect().center()); }
-void ZoomView::zoomOut() { setZoom(zoom() / zoomStep, rect().center()); }
-void ZoomView::resetZoom() { setZoom(1, rect().center()); }
+void ZoomView::zoomIn() {
+    setZoom(zoom() * zoomStep, rect().center());
+}
+void ZoomView::zoomOut() {
+    setZoom(zoom() / zoomStep, rect().center());
+}
+void ZoomView::resetZoom() {
+    setZoom(1, rect().center());
+}
 
 void ZoomView::fit() {
     const QRectF all = scene()->itemsBoundingRect().adjusted(-12, -8, 12, 30);
@@ -81,7 +87,9 @@ void ZoomView::panBy(QPoint pixels) {
     verticalScrollBar()->setValue(verticalScrollBar()->value() - pixels.y());
 }
 
-void ZoomView::drawBackground(QPainter* painter, const QRectF& area) { paintGround(*painter, area, zoom()); }
+void ZoomView::drawBackground(QPainter* painter, const QRectF& area) {
+    paintGround(*painter, area, zoom());
+}
 
 void ZoomView::resizeEvent(QResizeEvent* event) {
     QGraphicsView::resizeEvent(event);

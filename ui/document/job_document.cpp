@@ -67,7 +67,9 @@ QString JobDocument::title() const {
     return file_.empty() ? tr("New job") : fromPath(file_.filename()).remove(jobSuffix);
 }
 
-Request JobDocument::request() const { return {.job = job_, .folder = folder_, .types = &nodeTypes()}; }
+Request JobDocument::request() const {
+    return {.job = job_, .folder = folder_, .types = &nodeTypes()};
+}
 
 void JobDocument::edit(const QString& description, const std::function<void(Job&)>& change,
                        const std::string& gesture) {

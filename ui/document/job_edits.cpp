@@ -135,7 +135,9 @@ void removeLink(Job& job, const Link& link) {
     }
 }
 
-bool canSplice(const NodeType& type) { return !type.inputs.empty() && !type.outputs.empty(); }
+bool canSplice(const NodeType& type) {
+    return !type.inputs.empty() && !type.outputs.empty();
+}
 
 void splice(Job& job, const std::string& id, const Link& link) {
     const NodeType& type = typeOf(*job.find(id));

@@ -55,7 +55,9 @@ void LivePreview::setRowCap(std::optional<std::int64_t> rows) {
     refresh();
 }
 
-std::optional<std::int64_t> LivePreview::rowCap() const { return cache_->rowCap(); }
+std::optional<std::int64_t> LivePreview::rowCap() const {
+    return cache_->rowCap();
+}
 
 void LivePreview::invalidate() {
     report_ = {};
@@ -83,45 +85,45 @@ void LivePreview::start() {
         return;
     }
     rowsAreStale_ = true;
-    task_.start([this, counting, request = document_.request(), port = port_,
-                 cache = cache_](const TaskLine& line) mutable {
-        const auto announce = [&](const std::function<void()>& change) {
-            line.post([this, change] {
-                change();
-                Q_EMIT updated();
-            });
-        };
-        std::shared_ptr<PreviewRows> rows;
-        const auto handOverRows = [&] {
-            announce([this, rows] {
-                rows_ = rows;
-                rowsAreStale_ = false;
-            });
-        };
-        request.stop = line.stop;
-        request.onWait = [&](const std::string& reason) { announce([this, reason] { waitingFor_ = reason; }); };
-        PreviewOptions options{.port = port, .wholeJob = counting, .oldValues = true, .cache = cache.get()};
-        options.onColumns = [&](const Schema& schema) { rows = std::make_shared<PreviewRows>(schema); };
-        options.onRows = [&](const Batch& batch) {
-            const bool first = rows->size() == 0;
-            rows->add(batch);
-            if (first) {
-                handOverRows();
-            }
-            return true;
-        };
-        options.onProgress = [&](const Report& report) {
-            announce([this, counting, report] {
-                if (counting) {
-                    report_ = report;
-                    report_.status = Report::Status::Running;
+    task_.start(
+        [this, counting, request = document_.request(), port = port_, cache = cache_](const TaskLine& line) mutable {
+            const auto announce = [&](const std::function<void()>& change) {
+                line.post([this, change] {
+                    change();
+                    Q_EMIT updated();
+                });
+            };
+            std::shared_ptr<PreviewRows> rows;
+            const auto handOverRows = [&] {
+                announce([this, rows] {
+                    rows_ = rows;
+                    rowsAreStale_ = false;
+                });
+            };
+            request.stop = line.stop;
+            request.onWait = [&](const std::string& reason) { announce([this, reason] { waitingFor_ = reason; }); };
+            PreviewOptions options{.port = port, .wholeJob = counting, .oldValues = true, .cache = cache.get()};
+            options.onColumns = [&](const Schema& schema) { rows = std::make_shared<PreviewRows>(schema); };
+            options.onRows = [&](const Batch& batch) {
+                const bool first = rows->size() == 0;
+                rows->add(batch);
+                if (first) {
+                    handOverRows();
                 }
-            });
-        };
-        const Report report = preview(request, options);
-        handOverRows();
-        line.post([this, report, counting] { finish(report, counting); });
-    });
+                return true;
+            };
+            options.onProgress = [&](const Report& report) {
+                announce([this, counting, report] {
+                    if (counting) {
+                        report_ = report;
+                        report_.status = Report::Status::Running;
+                    }
+                });
+            };
+            const Report report = preview(request, options);
+            handOverRows();
+            line.post([this, report, counting] { finish(report, counting); });
+        });
 }
 
 void LivePreview::finish(const Report& report, bool counted) {
@@ -149,6 +151,8 @@ const PortReport* findPort(const Report& report, const Wire& port) {
     return node && node->ports.contains(port.port) ? &node->ports.at(port.port) : nullptr;
 }
 
-QString countText(std::int64_t rows, bool whole) { return toQt(grouped(rows)) + (whole ? "" : "+"); }
+QString countText(std::int64_t rows, bool whole) {
+    return toQt(grouped(rows)) + (whole ? "" : "+");
+}
 
 } // namespace mw

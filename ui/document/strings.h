@@ -8,8 +8,14 @@
 
 namespace mw {
 
-inline QString toQt(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
-inline std::filesystem::path toPath(const QString& text) { return text.toStdString(); }
-inline QString fromPath(const std::filesystem::path& path) { return toQt(path.string()); }
+inline QString toQt(std::string_view text) {
+    return QString::fromUtf8(text.data(), std::ssize(text));
+}
+inline std::filesystem::path toPath(const QString& text) {
+    return text.toStdString();
+}
+inline QString fromPath(const std::filesystem::path& path) {
+    return toQt(path.string());
+}
 
 } // namespace mw

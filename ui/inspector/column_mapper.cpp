@@ -18,7 +18,8 @@ namespace mw {
 ColumnMapper::ColumnMapper() {
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::PreventContextMenu);
-    setAccessibleDescription(tr("Arrow keys move. Space on a column of each side joins them. Enter opens a line's menu."));
+    setAccessibleDescription(
+        tr("Arrow keys move. Space on a column of each side joins them. Enter opens a line's menu."));
 }
 
 void ColumnMapper::setMapping(Mapping mapping) {
@@ -49,7 +50,9 @@ void ColumnMapper::change(const std::function<void(Mapping&)>& edit) {
     }
 }
 
-void ColumnMapper::matchByName() { change(&Mapping::matchByName); }
+void ColumnMapper::matchByName() {
+    change(&Mapping::matchByName);
+}
 
 void ColumnMapper::pick(MapperSlot slot) {
     const auto first = std::exchange(picked_, std::nullopt);
@@ -67,15 +70,17 @@ void ColumnMapper::join(MapperSlot one, MapperSlot other) {
     }
     Pair pair{sheet_.name(left), sheet_.name(sheet_.isNewColumn(right) ? left : right)};
     const auto& lines = sheet_.mapping().lines;
-    while (sheet_.isNewColumn(right) &&
-           std::ranges::any_of(lines, [&](const MappingLine& line) { return findName({line.pair.to}, pair.to).has_value(); })) {
+    while (sheet_.isNewColumn(right) && std::ranges::any_of(lines, [&](const MappingLine& line) {
+               return findName({line.pair.to}, pair.to).has_value();
+           })) {
         pair.to += "_2";
     }
     change([&](Mapping& mapping) { mapping.connect(pair); });
 }
 
 void ColumnMapper::removeLine(std::size_t line) {
-    change([line](Mapping& mapping) { mapping.lines.erase(mapping.lines.begin() + static_cast<std::ptrdiff_t>(line)); });
+    change(
+        [line](Mapping& mapping) { mapping.lines.erase(mapping.lines.begin() + static_cast<std::ptrdiff_t>(line)); });
 }
 
 void ColumnMapper::showMenu(std::optional<std::size_t> line, std::optional<MapperSlot> slot, QPointF point) {
@@ -130,7 +135,8 @@ void ColumnMapper::askForText(MapperSlot slot, const QString& text, const QStrin
 }
 
 void ColumnMapper::askForConstant(MapperSlot target) {
-    const std::string column = sheet_.isNewColumn(target) ? "column" + std::to_string(target.row + 1) : sheet_.name(target);
+    const std::string column =
+        sheet_.isNewColumn(target) ? "column" + std::to_string(target.row + 1) : sheet_.name(target);
     askForText(target, {}, tr("Constant"), [this, column](const QString& text) {
         change([&](Mapping& mapping) { mapping.connect({.to = column, .constant = readConstant(text)}); });
     });
@@ -182,7 +188,9 @@ void ColumnMapper::paintEvent(QPaintEvent* event) {
     }
 }
 
-void ColumnMapper::resizeEvent(QResizeEvent* /*event*/) { sheet_.setWidth(width()); }
+void ColumnMapper::resizeEvent(QResizeEvent* /*event*/) {
+    sheet_.setWidth(width());
+}
 
 void ColumnMapper::mousePressEvent(QMouseEvent* event) {
     const auto slot = sheet_.slotAt(event->position());

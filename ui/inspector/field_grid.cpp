@@ -113,7 +113,8 @@ void FieldGrid::setRows(Rows rows) {
             target.setText(shown.text);
             target.setToolTip(plainTip(shown.text));
             target.setFlags(shown.editable ? Qt::ItemIsEnabled | Qt::ItemIsEditable : Qt::ItemIsEnabled);
-            target.setData(Qt::CheckStateRole, shown.ticked ? QVariant(*shown.ticked ? Qt::Checked : Qt::Unchecked) : QVariant());
+            target.setData(Qt::CheckStateRole,
+                           shown.ticked ? QVariant(*shown.ticked ? Qt::Checked : Qt::Unchecked) : QVariant());
         }
     }
     setFixedHeight((std::min(count, mostRowsInView) + 1) * rowPitch + 2);

@@ -16,7 +16,8 @@ Setting::Member memberFor(const Setting& object, const std::string& column) {
         return {column, object[column]};
     }
     const auto& members = object.members();
-    const auto found = std::ranges::find_if(members, [&](const auto& member) { return sameName(member.first, column); });
+    const auto found =
+        std::ranges::find_if(members, [&](const auto& member) { return sameName(member.first, column); });
     return found == members.end() ? Setting::Member(column, {}) : *found;
 }
 
@@ -70,9 +71,10 @@ public:
         for (const std::string& column : withStrayNames(subject().columns(spec().from))) {
             const auto [type, format] = typeAndFormat(memberFor(value(), column).second);
             const bool isTime = parseType(type).value_or(Type{}).isTime();
-            rows.push_back({{.text = toQt(column)},
-                            {.text = toQt(type), .editable = true, .hint = ownType(column), .choices = choices},
-                            {.text = toQt(format), .editable = isTime || !format.empty(), .hint = isTime ? tr("automatic") : ""}});
+            rows.push_back(
+                {{.text = toQt(column)},
+                 {.text = toQt(type), .editable = true, .hint = ownType(column), .choices = choices},
+                 {.text = toQt(format), .editable = isTime || !format.empty(), .hint = isTime ? tr("automatic") : ""}});
         }
         grid().setRows(rows);
     }
@@ -118,8 +120,9 @@ public:
         FieldGrid::Rows rows;
         for (const std::string& name : withStrayNames(names)) {
             const Setting constant = memberFor(value(), name).second;
-            rows.push_back({{.text = toQt(name)},
-                            {.text = toQt(constant.text()), .editable = true, .hint = constant.isNull() ? tr("null") : ""}});
+            rows.push_back(
+                {{.text = toQt(name)},
+                 {.text = toQt(constant.text()), .editable = true, .hint = constant.isNull() ? tr("null") : ""}});
         }
         grid().setRows(rows);
     }
@@ -175,7 +178,9 @@ private:
 
     std::vector<Pair> pairs() const { return readPairs(value().isNull() ? implied() : value()); }
 
-    void toggle(int row) { replace(entries_[row], entries_[row].taken ? std::nullopt : std::optional(entries_[row].pair)); }
+    void toggle(int row) {
+        replace(entries_[row], entries_[row].taken ? std::nullopt : std::optional(entries_[row].pair));
+    }
 
     void edit(int row, int /*column*/, const QString& text) override {
         if (row == std::ssize(entries_)) {
@@ -201,7 +206,9 @@ private:
 
 } // namespace
 
-SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec) { return new TypesEditor(subject, spec); }
+SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec) {
+    return new TypesEditor(subject, spec);
+}
 
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec) {
     return new ValuesEditor(subject, spec);

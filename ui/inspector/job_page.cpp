@@ -59,7 +59,8 @@ void JobPage::refresh() {
     faults_->setFaults(Subject(job_, Subject::Kind::Node, {}).faults());
     FieldGrid::Rows rows;
     for (const auto& [name, value] : job.parameters.members()) {
-        rows.push_back({{.text = toQt(name), .editable = true}, {.text = toQt(value.text()), .editable = value.isScalar()}});
+        rows.push_back(
+            {{.text = toQt(name), .editable = true}, {.text = toQt(value.text()), .editable = value.isScalar()}});
     }
     rows.push_back({{.editable = true, .hint = tr("Add a parameter")}, {}});
     parameters_->setRows(rows);

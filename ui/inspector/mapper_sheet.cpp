@@ -11,7 +11,9 @@ namespace {
 constexpr int rowPitch = 28;
 constexpr int gapWidth = 88;
 
-QColor keyColor() { return categoryColor(Category::Lookup).lighter(isDarkTheme() ? 115 : 100); }
+QColor keyColor() {
+    return categoryColor(Category::Lookup).lighter(isDarkTheme() ? 115 : 100);
+}
 
 } // namespace
 
@@ -22,7 +24,9 @@ MapperSheet::MapperSheet(Mapping mapping) : mapping_(std::move(mapping)), names_
     }
 }
 
-int MapperSheet::height() const { return std::max(rowCount(MapperSlot::Left), rowCount(MapperSlot::Right)) * rowPitch; }
+int MapperSheet::height() const {
+    return std::max(rowCount(MapperSlot::Left), rowCount(MapperSlot::Right)) * rowPitch;
+}
 
 int MapperSheet::rowCount(MapperSlot::End end) const {
     return static_cast<int>(names_[end].size()) + (end == MapperSlot::Right && mapping_.namesTargets ? 1 : 0);
@@ -58,7 +62,8 @@ QString MapperSheet::roleText(std::size_t line) const {
 
 QRectF MapperSheet::roleBox(std::size_t line) const {
     const QSizeF size(roleText(line).isEmpty() ? 16 : pillSize(roleText(line)).width() - 4, 16);
-    return centredOn(socket({MapperSlot::Right, rows_[line][MapperSlot::Right]}) - QPointF(size.width() / 2 + 7, 0), size);
+    return centredOn(socket({MapperSlot::Right, rows_[line][MapperSlot::Right]}) - QPointF(size.width() / 2 + 7, 0),
+                     size);
 }
 
 std::optional<MapperSlot> MapperSheet::slotAt(QPointF point) const {
@@ -74,8 +79,9 @@ std::optional<std::size_t> MapperSheet::lineAt(QPointF point) const {
         if (roleBox(line).contains(point)) {
             return line;
         }
-        if (const QPainterPath curve = path(line); curve.controlPointRect().adjusted(0, -5, 0, 5).contains(point) &&
-                                                   QPainterPathStroker(QPen(Qt::black, 10)).createStroke(curve).contains(point)) {
+        if (const QPainterPath curve = path(line);
+            curve.controlPointRect().adjusted(0, -5, 0, 5).contains(point) &&
+            QPainterPathStroker(QPen(Qt::black, 10)).createStroke(curve).contains(point)) {
             found = line;
         }
     }

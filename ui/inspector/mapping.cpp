@@ -7,7 +7,9 @@
 
 namespace mw {
 
-QString MappingRole::word() const { return toQt(setting).chopped(setting.ends_with('s') ? 1 : 0); }
+QString MappingRole::word() const {
+    return toQt(setting).chopped(setting.ends_with('s') ? 1 : 0);
+}
 
 void Mapping::connect(const Pair& pair) {
     const auto key = static_cast<std::size_t>(std::ranges::find_if(roles, &MappingRole::isKey) - roles.begin());

@@ -63,7 +63,8 @@ private:
         if (mapping.lines.empty()) {
             return tr("Drag a line between two columns. The first line is the key.");
         }
-        return mapping.namesTargets ? tr("The load creates this table. Double-click a column to rename it.") : QString();
+        return mapping.namesTargets ? tr("The load creates this table. Double-click a column to rename it.")
+                                    : QString();
     }
 
     Mapping read() const {

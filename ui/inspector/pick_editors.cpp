@@ -13,7 +13,9 @@
 namespace mw {
 namespace {
 
-Setting textOrNull(const QString& text) { return text.isEmpty() ? Setting() : Setting(text.toStdString()); }
+Setting textOrNull(const QString& text) {
+    return text.isEmpty() ? Setting() : Setting(text.toStdString());
+}
 
 /// What the setting can be, as far as is known.
 Picker::Options optionsFor(const Subject& subject, const SettingSpec& spec) {
@@ -165,9 +167,15 @@ private:
 
 } // namespace
 
-SettingEditor* makeTickEditor(const Subject& subject, const SettingSpec& spec) { return new TickEditor(subject, spec); }
-SettingEditor* makePickEditor(const Subject& subject, const SettingSpec& spec) { return new PickEditor(subject, spec); }
-SettingEditor* makeNameEditor(const Subject& subject, const SettingSpec& spec) { return new NameEditor(subject, spec); }
+SettingEditor* makeTickEditor(const Subject& subject, const SettingSpec& spec) {
+    return new TickEditor(subject, spec);
+}
+SettingEditor* makePickEditor(const Subject& subject, const SettingSpec& spec) {
+    return new PickEditor(subject, spec);
+}
+SettingEditor* makeNameEditor(const Subject& subject, const SettingSpec& spec) {
+    return new NameEditor(subject, spec);
+}
 
 SettingEditor* makeConnectionEditor(const Subject& subject, const SettingSpec& spec) {
     return new ConnectionEditor(subject, spec);

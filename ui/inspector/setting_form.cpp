@@ -75,7 +75,9 @@ QBoxLayout* SettingForm::section(const std::string& title) {
     return static_cast<QBoxLayout*>(section.body->layout());
 }
 
-void SettingForm::unfold(const std::string& title) { sections_.at(title).toggle->setChecked(true); }
+void SettingForm::unfold(const std::string& title) {
+    sections_.at(title).toggle->setChecked(true);
+}
 
 bool SettingForm::isShown(const std::string& setting) const {
     return std::ranges::any_of(rows_, [&](const Row& row) { return row.editors.contains(setting); });

@@ -20,7 +20,8 @@ class SettingForm : public QWidget {
     Q_OBJECT
 public:
     /// The settings that `sentence` names in braces are shown in it. Those in `elsewhere` are left out.
-    explicit SettingForm(Subject subject, const std::string& sentence = {}, const std::vector<std::string>& elsewhere = {});
+    explicit SettingForm(Subject subject, const std::string& sentence = {},
+                         const std::vector<std::string>& elsewhere = {});
 
     /// The body of a folded section, which is added last if the form has none of that title.
     QBoxLayout* section(const std::string& title);

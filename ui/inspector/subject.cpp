@@ -27,7 +27,9 @@ const Setting& Subject::settings() const {
     return node ? node->settings : gone;
 }
 
-const NodeOutline& Subject::outline() const { return job_->check.outlineOf(kind_ == Kind::Node ? name_ : ""); }
+const NodeOutline& Subject::outline() const {
+    return job_->check.outlineOf(kind_ == Kind::Node ? name_ : "");
+}
 
 std::vector<std::string> Subject::columns(Side side) const {
     const auto& sides = outline().sides;

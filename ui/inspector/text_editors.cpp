@@ -171,7 +171,9 @@ private:
 
 } // namespace
 
-SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec) { return new LineEditor(subject, spec); }
+SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec) {
+    return new LineEditor(subject, spec);
+}
 
 SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec) {
     return new LinesEditor(subject, spec);

@@ -124,7 +124,8 @@ QString PreviewPanel::summary() const {
     }
     const auto filter = chips_->filter();
     const auto listed = static_cast<std::int64_t>(preview.rows()->size(filter));
-    const std::int64_t all = filter && counts->flags ? (*counts->flags)[static_cast<std::size_t>(*filter)] : counts->rows;
+    const std::int64_t all =
+        filter && counts->flags ? (*counts->flags)[static_cast<std::size_t>(*filter)] : counts->rows;
     QString text = rows;
     if (const auto unmatched = preview.report().find(preview.port()->node)->unmatched; unmatched > 0) {
         text += tr(", %1 with no match").arg(toQt(counted(*unmatched, "input row")));

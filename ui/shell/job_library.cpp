@@ -16,7 +16,9 @@ constexpr int mostRecent = 8;
 
 } // namespace
 
-QStringList recentJobs() { return QSettings().value(recentKey).toStringList(); }
+QStringList recentJobs() {
+    return QSettings().value(recentKey).toStringList();
+}
 
 void rememberJob(const QString& file) {
     QStringList files = recentJobs();

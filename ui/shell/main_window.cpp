@@ -28,7 +28,9 @@ namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
 
-QString jobFilter() { return QObject::tr("Jobs (*%1);;All files (*)").arg(jobSuffix); }
+QString jobFilter() {
+    return QObject::tr("Jobs (*%1);;All files (*)").arg(jobSuffix);
+}
 
 int ask(QWidget* window, const QString& question, QMessageBox::StandardButtons answers) {
     QMessageBox box(QMessageBox::NoIcon, "Mapwright", question, answers, window);
@@ -113,9 +115,13 @@ QWidget* MainWindow::buildStatusBar() {
     return bar;
 }
 
-Workbench* MainWindow::current() const { return qobject_cast<Workbench*>(pages_->currentWidget()); }
+Workbench* MainWindow::current() const {
+    return qobject_cast<Workbench*>(pages_->currentWidget());
+}
 
-Workbench* MainWindow::benchAt(int tab) const { return qobject_cast<Workbench*>(pages_->widget(tab)); }
+Workbench* MainWindow::benchAt(int tab) const {
+    return qobject_cast<Workbench*>(pages_->widget(tab));
+}
 
 Workbench* MainWindow::benchFor(const QString& file) const {
     for (int tab = 1; Workbench* bench = benchAt(tab); ++tab) {
@@ -143,7 +149,9 @@ void MainWindow::addJob(Job job, const std::filesystem::path& file) {
     tabs_->setCurrentIndex(tab);
 }
 
-void MainWindow::newJob() { addJob({}, {}); }
+void MainWindow::newJob() {
+    addJob({}, {});
+}
 
 void MainWindow::chooseAndOpen() {
     const QString start = QFileInfo(recentJobs().value(0)).path();
@@ -189,7 +197,8 @@ bool MainWindow::saveAs(Workbench& bench) {
     const JobDocument& document = bench.job().document;
     const QString name = document.title().toLower().replace(' ', '-').remove('/') + jobSuffix;
     QFileDialog dialog(this, tr("Save the job"),
-                       fromPath(document.file().empty() ? document.folder() / toPath(name) : document.file()), jobFilter());
+                       fromPath(document.file().empty() ? document.folder() / toPath(name) : document.file()),
+                       jobFilter());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(jobSuffix);
     return dialog.exec() == QDialog::Accepted && saveTo(bench, dialog.selectedFiles().front());
@@ -259,7 +268,9 @@ void MainWindow::run() {
     current()->job().startRun();
 }
 
-void MainWindow::showStartPage() { tabs_->setCurrentIndex(0); }
+void MainWindow::showStartPage() {
+    tabs_->setCurrentIndex(0);
+}
 
 void MainWindow::stepTab(int step) {
     tabs_->setCurrentIndex((tabs_->currentIndex() + step + tabs_->count()) % tabs_->count());

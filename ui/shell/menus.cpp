@@ -46,7 +46,8 @@ public:
     }
 
     /// Its keys work only while the canvas has the focus, so that Delete in a form never deletes the node.
-    void addForCanvas(const QString& text, const QKeySequence& keys, const std::function<void(Canvas&)>& command) const {
+    void addForCanvas(const QString& text, const QKeySequence& keys,
+                      const std::function<void(Canvas&)>& command) const {
         QAction* action = addForJob(text, keys, [command](Workbench& bench) { command(bench.canvas()); });
         action->setShortcutContext(Qt::WidgetShortcut);
         QObject::connect(&window_, &MainWindow::stateChanged, action, [&window = window_, action] {
@@ -61,7 +62,9 @@ private:
     QMenu* menu_;
 };
 
-QString tr(const char* text) { return MainWindow::tr(text); }
+QString tr(const char* text) {
+    return MainWindow::tr(text);
+}
 
 void fillFileMenu(const MenuBuilder& file, MainWindow& window) {
     file.add(tr("&New job"), QKeySequence::New, [&] { window.newJob(); });
@@ -89,7 +92,8 @@ void fillEditMenu(const MenuBuilder& edit, MainWindow& window) {
     edit.addForCanvas(tr("&Copy"), QKeySequence::Copy, [](Canvas& canvas) { canvas.commands().copy(); });
     edit.addForCanvas(tr("&Paste"), QKeySequence::Paste, &Canvas::paste);
     edit.addForCanvas(tr("&Delete"), QKeySequence::Delete, [](Canvas& canvas) { canvas.commands().removeSelection(); });
-    edit.addForCanvas(tr("Select &all"), QKeySequence::SelectAll, [](Canvas& canvas) { canvas.commands().selectAll(); });
+    edit.addForCanvas(tr("Select &all"), QKeySequence::SelectAll,
+                      [](Canvas& canvas) { canvas.commands().selectAll(); });
     edit.menu().addSeparator();
     edit.addForCanvas(tr("Add a &node\tTab"), {}, &Canvas::quickAdd);
     edit.addForJob(tr("&Search the palette"), {"Ctrl+K"}, &Workbench::focusPalette);
@@ -123,11 +127,15 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
     job.addForJob(tr("&Stop"), {"Shift+F5"}, [](Workbench& bench) { bench.job().run.stop(); }, running);
     job.menu().addSeparator();
     job.addForJob(tr("Read the sources &again"), {"Ctrl+R"}, [](Workbench& bench) { bench.job().refresh(); });
-    job.addSwitch(tr("&Pause the preview"), {"Ctrl+P"},
-                  [paused](Workbench& bench) { bench.job().preview.setPaused(!paused(bench)); }, paused);
-    job.addSwitch(tr("Preview &whole tables"), {}, [uncapped](Workbench& bench) {
-        bench.job().preview.setRowCap(uncapped(bench) ? std::optional(SourceCache::defaultRowCap) : std::nullopt);
-    }, uncapped);
+    job.addSwitch(
+        tr("&Pause the preview"), {"Ctrl+P"},
+        [paused](Workbench& bench) { bench.job().preview.setPaused(!paused(bench)); }, paused);
+    job.addSwitch(
+        tr("Preview &whole tables"), {},
+        [uncapped](Workbench& bench) {
+            bench.job().preview.setRowCap(uncapped(bench) ? std::optional(SourceCache::defaultRowCap) : std::nullopt);
+        },
+        uncapped);
     job.menu().addSeparator();
     job.addForJob(tr("&Connections and parameters"), {"Ctrl+J"}, &Workbench::showJobSettings);
 }

@@ -21,7 +21,9 @@ QString placeOf(const Fault& fault, const Job& job) {
 
 } // namespace
 
-ProblemsPanel::ProblemsPanel(JobDocument& document) : document_(document) { columnLayout(this, 8); }
+ProblemsPanel::ProblemsPanel(JobDocument& document) : document_(document) {
+    columnLayout(this, 8);
+}
 
 void ProblemsPanel::setFaults(std::vector<Fault> faults) {
     std::ranges::stable_partition(faults, &Fault::isError);
@@ -36,7 +38,8 @@ void ProblemsPanel::setFaults(std::vector<Fault> faults) {
 }
 
 QWidget* ProblemsPanel::entryFor(const Fault& fault) {
-    QPushButton* place = textButton(placeOf(fault, document_.job()), "place", [this, fault] { Q_EMIT faultChosen(fault); });
+    QPushButton* place =
+        textButton(placeOf(fault, document_.job()), "place", [this, fault] { Q_EMIT faultChosen(fault); });
     place->setObjectName("place");
     place->setToolTip(tr("Go to the setting"));
     place->setIcon(fault.isError() ? themedIcon("exclamation-circle-fill", &Colors::error)

@@ -2,7 +2,7 @@
 #include "ui/shell/run_panel.h"
 
 #include "core/base/text.h"
-#include "ui/document/job_edits.h"
+#include "core/engine/summary.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/shell/problems_panel.h"
@@ -37,46 +37,33 @@ QString outcome(const Report& report) {
     }
 }
 
-std::int64_t rowsInto(const Report& report, const Job& job, const std::string& node) {
-    std::int64_t rows = 0;
-    for (const Link& link : linksOf(job)) {
-        if (const PortReport* port = link.node == node ? findPort(report, link.from) : nullptr) {
-            rows += port->rows;
-        }
-    }
-    return rows;
-}
-
-/// A line for each table and file, then one for each node that let rows go.
-QString changesByTable(const Report& report, const Job& job, bool planned) {
+/// A line for each table and file, then one for each other node that left rows unmatched or let them go.
+QString changesByTable(const Report& report, const Job& job) {
     QStringList written;
     QStringList leftOut;
     for (const NodeReport& node : report.nodes) {
-        const QString destination = toQt(node.destination);
-        if (node.written) {
-            const QString line = planned ? QObject::tr("%1: %4 to delete, %2 to insert, %3 to update")
-                                         : QObject::tr("%1: %2 inserted, %3 updated, %4 deleted");
-            written.append(line.arg(destination, toQt(grouped(node.written->inserted)),
-                                    toQt(grouped(node.written->updated)), toQt(grouped(node.written->deleted))));
-        } else if (!destination.isEmpty()) {
-            written.append(destination + ": " + toQt(counted(rowsInto(report, job, node.id) - node.rejected, "row")));
-        }
-        QStringList counts;
-        for (const auto& [rows, what] : {std::pair(node.unmatched.value_or(0), QObject::tr("with no match")),
-                                         std::pair(node.rejected, QObject::tr("rejected")),
-                                         std::pair(node.dropped, QObject::tr("dropped"))}) {
-            if (rows > 0) {
-                counts.append(toQt(counted(rows, "row")) + ' ' + what);
-            }
-        }
-        if (const Node* known = job.find(node.id); known && !counts.isEmpty()) {
-            leftOut.append(toQt(known->label()) + ": " + counts.join(", "));
+        const Node* known = job.find(node.id);
+        if (!node.destination.empty() || node.unmatched > 0 || node.rejected > 0 || node.dropped > 0) {
+            (node.destination.empty() ? leftOut : written)
+                .append(toQt((known ? known->label() : node.id) + ": " + describeOutcome(node)));
         }
     }
     if (written.isEmpty()) {
         written.append(QObject::tr("The job has no target, so nothing was written."));
     }
     return (written + leftOut).join('\n');
+}
+
+QString plannedDeletes(const Report& report) {
+    QStringList tables;
+    for (const NodeReport& node : report.nodes) {
+        if (node.written && node.written->deleted > 0) {
+            tables.append(QObject::tr("%1: %2 to delete, %3 to insert")
+                              .arg(toQt(node.destination), toQt(grouped(node.written->deleted)),
+                                   toQt(grouped(node.written->inserted))));
+        }
+    }
+    return tables.join('\n');
 }
 
 } // namespace
@@ -134,10 +121,10 @@ RunPanel::RunPanel(OpenJob& job)
 void RunPanel::refresh() {
     const Report& report = job_.run.report();
     const bool asking = job_.run.state() == JobRun::State::Asking;
-    const bool hasChanges = asking || report.status == Report::Status::Done;
+    const bool done = report.status == Report::Status::Done;
     headline_->setText(runHeadline(job_));
-    detail_->setText(hasChanges ? changesByTable(report, job_.document.job(), asking) : QString());
-    detail_->setVisible(hasChanges);
+    detail_->setText(asking ? plannedDeletes(report) : done ? changesByTable(report, job_.document.job()) : QString());
+    detail_->setVisible(asking || done);
     progress_->setVisible(job_.run.isActive() && !asking);
     progress_->setMaximum(report.progress ? progressSteps : 0);
     progress_->setValue(qRound(report.progress.value_or(0) * progressSteps));

@@ -42,7 +42,8 @@ StartPage::StartPage() : recent_(columnLayout(nullptr, 2)) {
     column->setFixedWidth(pageWidth);
     auto* layout = columnLayout(column, 12, {0, 52, 0, 32});
     layout->addLayout(title);
-    layout->addWidget(plainLabel(tr("Design a warehouse load, and see the flag of every row before anything is written.")));
+    layout->addWidget(
+        plainLabel(tr("Design a warehouse load, and see the flag of every row before anything is written.")));
     layout->addSpacing(4);
     layout->addLayout(buttons);
     layout->addSpacing(20);
@@ -82,7 +83,8 @@ void StartPage::showEvent(QShowEvent* event) {
         open->setIcon(themedIcon("file-earmark-text"));
         auto* row = rowLayout(nullptr, 10);
         row->addWidget(open);
-        row->addWidget(plainLabel(fontMetrics().elidedText(info.path(), Qt::ElideMiddle, pageWidth * 2 / 3), "muted"), 1);
+        row->addWidget(plainLabel(fontMetrics().elidedText(info.path(), Qt::ElideMiddle, pageWidth * 2 / 3), "muted"),
+                       1);
         recent_->addLayout(row);
     }
     if (files.isEmpty()) {

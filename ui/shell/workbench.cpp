@@ -119,9 +119,13 @@ QWidget* Workbench::buildResults() {
     return panel;
 }
 
-void Workbench::showTab(Tab tab) { tabs_->setCurrentIndex(tab); }
+void Workbench::showTab(Tab tab) {
+    tabs_->setCurrentIndex(tab);
+}
 
-void Workbench::focusPalette() { palette_->setFocus(); }
+void Workbench::focusPalette() {
+    palette_->setFocus();
+}
 
 void Workbench::focusNextPanel() {
     const QWidget* focus = QApplication::focusWidget();

@@ -26,7 +26,9 @@ QString plainTip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
-QString withoutMnemonic(QString text) { return text.replace('&', "&&"); }
+QString withoutMnemonic(QString text) {
+    return text.replace('&', "&&");
+}
 
 void setLook(QWidget* widget, const char* look) {
     if (widget->property("look").toString() != look) {
@@ -136,7 +138,9 @@ void Picker::offer(Options options, const QString& value) {
     }
 }
 
-void Picker::wheelEvent(QWheelEvent* event) { event->ignore(); }
+void Picker::wheelEvent(QWheelEvent* event) {
+    event->ignore();
+}
 
 void Picker::paintEvent(QPaintEvent* event) {
     QComboBox::paintEvent(event);

@@ -6,7 +6,9 @@
 namespace mw {
 namespace {
 
-QFont pillFont() { return uiFont(11, QFont::DemiBold); }
+QFont pillFont() {
+    return uiFont(11, QFont::DemiBold);
+}
 
 } // namespace
 
@@ -31,9 +33,13 @@ void paintPill(QPainter& painter, const QRectF& box, const QString& text, const 
     paintText(painter, box, text, pillFont(), ink, Qt::AlignHCenter);
 }
 
-QSizeF pillSize(const QString& text) { return {QFontMetricsF(pillFont()).horizontalAdvance(text) + 16, 20}; }
+QSizeF pillSize(const QString& text) {
+    return {QFontMetricsF(pillFont()).horizontalAdvance(text) + 16, 20};
+}
 
-QRectF centredOn(QPointF centre, QSizeF size) { return {centre - QPointF(size.width(), size.height()) / 2, size}; }
+QRectF centredOn(QPointF centre, QSizeF size) {
+    return {centre - QPointF(size.width(), size.height()) / 2, size};
+}
 
 QPainterPath curveBetween(QPointF from, QPointF to) {
     const double across = to.x() - from.x();

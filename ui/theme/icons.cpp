@@ -70,6 +70,8 @@ QIcon tileIcon(const QString& name, const QColor& color) {
         new DrawnIcon([name, color](QPainter& painter, const QRectF& box) { paintTile(painter, box, name, color); }));
 }
 
-QIcon applicationIcon() { return tileIcon("diagram-3", categoryColor(Category::Target)); }
+QIcon applicationIcon() {
+    return tileIcon("diagram-3", categoryColor(Category::Target));
+}
 
 } // namespace mw

@@ -14,9 +14,9 @@ namespace mw {
 namespace {
 
 const Colors lightColors{0xffffff, 0xf5f6f8, 0xdfe3ea, 0xa3acbb, 0x1c2330, 0x626c7e, 0x2d62d9, 0xeaf0fd,
-                             0xffffff, 0x157a45, 0xdff4e7, 0x955a00, 0xfdefd3, 0xc9372c, 0xfde8e6};
+                         0xffffff, 0x157a45, 0xdff4e7, 0x955a00, 0xfdefd3, 0xc9372c, 0xfde8e6};
 const Colors darkColors{0x1f232b, 0x16191f, 0x353b47, 0x626c7e, 0xe4e8ef, 0x9aa4b5, 0x74a0ff, 0x283552,
-                            0x10141b, 0x62d394, 0x1b3a2a, 0xf2b851, 0x40331a, 0xff857a, 0x452523};
+                        0x10141b, 0x62d394, 0x1b3a2a, 0xf2b851, 0x40331a, 0xff857a, 0x452523};
 constexpr const char* darkKey = "darkTheme";
 
 bool darkInUse = false;
@@ -52,10 +52,13 @@ QString styleSheet(const Colors& c) {
     QString sheet = QString::fromUtf8(file.readAll());
     // A name comes before any that it starts with.
     const std::initializer_list<std::pair<const char*, QColor>> names{
-        {"@surface", c.surface},   {"@canvas", c.canvas},       {"@border", c.border},
-        {"@line", c.line},         {"@text", c.text},           {"@muted", c.muted},
-        {"@onAccent", c.onAccent}, {"@accentSoft", c.accentSoft}, {"@accent", c.accent},
-        {"@warningSoft", c.warningSoft}, {"@warning", c.warning}, {"@errorSoft", c.errorSoft}, {"@error", c.error}};
+        {"@surface", c.surface},   {"@canvas", c.canvas},
+        {"@border", c.border},     {"@line", c.line},
+        {"@text", c.text},         {"@muted", c.muted},
+        {"@onAccent", c.onAccent}, {"@accentSoft", c.accentSoft},
+        {"@accent", c.accent},     {"@warningSoft", c.warningSoft},
+        {"@warning", c.warning},   {"@errorSoft", c.errorSoft},
+        {"@error", c.error}};
     for (const auto& [name, color] : names) {
         sheet.replace(name, color.name());
     }
@@ -77,7 +80,9 @@ QPalette widgetPalette(const Colors& c) {
 
 } // namespace
 
-const Colors& colors() { return darkInUse ? darkColors : lightColors; }
+const Colors& colors() {
+    return darkInUse ? darkColors : lightColors;
+}
 
 FlagColors flagColors(Flag flag) {
     const Colors& c = colors();
@@ -117,7 +122,9 @@ QFont uiFont(int pixels, QFont::Weight weight) {
     return font;
 }
 
-bool isDarkTheme() { return darkInUse; }
+bool isDarkTheme() {
+    return darkInUse;
+}
 
 void applyTheme(bool dark) {
     darkInUse = dark;
