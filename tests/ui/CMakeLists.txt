@@ -3,6 +3,7 @@ find_program(XVFB_RUN xvfb-run REQUIRED)
 add_library(designer_driver STATIC driver.cpp)
 target_link_libraries(designer_driver PUBLIC mapwright_ui Qt6::Test PRIVATE Qt6::Sql)
 target_compile_definitions(designer_driver PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
+add_dependencies(designer_driver mapwright)
 
 foreach(name designer_loads designer_editing)
     add_executable(${name}_test ${name}_test.cpp)

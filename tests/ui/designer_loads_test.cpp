@@ -123,6 +123,15 @@ private Q_SLOTS:
         QVERIFY(!ui.shows("only the first"));
     }
 
+    void recountsWhenAFileHasChanged() {
+        Driver ui;
+        ui.open(ui.copyOf("missed-load", "job"), "known");
+        ui.write("job/changes.csv", "id,name,city,location,updated\n2,A,B,C,2012-06-11\n");
+        ui.select("flag");
+        QVERIFY(ui.shows("1 insert"));
+        QCOMPARE(ui.bench().canvas().items().wires().front()->look().count, "1");
+    }
+
     void editsARangeAndAsksBeforeReplacingRows() {
         Driver ui;
         ui.click(ui.button("version-in-force"));

@@ -127,9 +127,16 @@ void LivePreview::start() {
 }
 
 void LivePreview::finish(const Report& report, bool counted) {
-    // A file may have gone bad since the job was counted.
-    if (counted || hasError(report.faults)) {
+    if (counted) {
         report_ = report;
+    } else if (port_) {
+        const PortReport* now = findPort(report, *port_);
+        const PortReport* before = findPort(report_, *port_);
+        // A file may have changed since the job was counted.
+        if (hasError(report.faults) || !now || !before || now->rows != before->rows || now->flags != before->flags) {
+            invalidate();
+            return;
+        }
     }
     working_ = false;
     waitingFor_.clear();
@@ -141,9 +148,12 @@ bool isWhole(const Report& report, const Job& job, const std::string& node) {
     if (!own || !own->finished) {
         return false;
     }
-    return std::ranges::none_of(report.nodes, [&](const NodeReport& source) {
-        return source.capped && std::ranges::count(upstreamOf(job, node, nodeTypes()), source.id) > 0;
-    });
+    const auto feedsIt = [&](const std::string& other) {
+        return std::ranges::count(upstreamOf(job, node, nodeTypes()), other) > 0;
+    };
+    return std::ranges::none_of(report.nodes,
+                                [&](const NodeReport& each) { return each.capped && feedsIt(each.id); }) &&
+           std::ranges::none_of(report.faults, [&](const Fault& each) { return each.isError() && feedsIt(each.node); });
 }
 
 const PortReport* findPort(const Report& report, const Wire& port) {

@@ -61,7 +61,7 @@ private:
     BackgroundTask task_;
 };
 
-/// Whether the node's counts are of its whole input: it has finished, and no source above it was cut short.
+/// Whether the node's counts are of its whole input: it has finished, and nothing above it failed or was cut short.
 bool isWhole(const Report& report, const Job& job, const std::string& node);
 const PortReport* findPort(const Report& report, const Wire& port);
 /// "1,200", or "1,200+" for a count that is not whole.

@@ -9,7 +9,7 @@
 namespace mw {
 
 inline QString toQt(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(QByteArrayView(text));
 }
 inline std::filesystem::path toPath(const QString& text) {
     return text.toStdString();

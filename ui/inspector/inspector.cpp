@@ -4,13 +4,27 @@
 #include "ui/document/open_job.h"
 #include "ui/inspector/job_page.h"
 #include "ui/inspector/node_page.h"
-#include "ui/inspector/setting_form.h"
 #include "ui/theme/controls.h"
 
+#include <QApplication>
 #include <QScrollBar>
 #include <QTimer>
 
 namespace mw {
+namespace {
+
+void collectControls(QLayout* layout, std::vector<QWidget*>& controls) {
+    for (int index = 0; layout && index < layout->count(); ++index) {
+        QWidget* widget = layout->itemAt(index)->widget();
+        if (!widget || (widget->focusPolicy() & Qt::TabFocus) == 0) {
+            collectControls(widget ? widget->layout() : layout->itemAt(index)->layout(), controls);
+        } else if (widget->isVisible() && widget->isEnabled()) {
+            controls.push_back(widget);
+        }
+    }
+}
+
+} // namespace
 
 Inspector::Inspector(OpenJob& job) : job_(job) {
     auto* content = new QWidget;
@@ -34,8 +48,21 @@ void Inspector::showPage() {
     }
     holder_->addWidget(page_);
     page_->show();
-    insertInTabOrder(page_->focusProxy(), page_);
     verticalScrollBar()->setValue(0);
+}
+
+bool Inspector::focusNextPrevChild(bool next) {
+    std::vector<QWidget*> controls;
+    collectControls(holder_, controls);
+    if (!next) {
+        std::ranges::reverse(controls);
+    }
+    const auto focused = std::ranges::find_if(
+        controls, [](const QWidget* control) { return control->isAncestorOf(QApplication::focusWidget()); });
+    QWidget* target = controls.end() - focused > 1 ? focused[1] : controls.front();
+    target->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    ensureWidgetVisible(target);
+    return true;
 }
 
 void Inspector::reveal(const std::string& setting) {

@@ -15,6 +15,10 @@ public:
     /// Goes to a setting of the current node, or to the top of the page if it has none of that name.
     void reveal(const std::string& setting = {});
 
+protected:
+    /// Goes by the layout, since Qt's own chain has controls in the order in which they were made.
+    bool focusNextPrevChild(bool next) override;
+
 private:
     void showPage();
 

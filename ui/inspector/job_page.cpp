@@ -79,7 +79,6 @@ void JobPage::listConnections() {
     for (const std::string& name : names) {
         connections_->addWidget(connectionCard(name));
     }
-    insertInTabOrder(name_, this);
 }
 
 QWidget* JobPage::connectionCard(const std::string& name) {

@@ -138,7 +138,6 @@ public:
             if (!wanted.empty()) {
                 auto* form = new SettingForm({subject().job(), Subject::Kind::Connection, wanted});
                 details_->layout()->addWidget(form);
-                insertInTabOrder(open_, form);
             }
         }
         details_->setVisible(!wanted.empty());

@@ -15,17 +15,6 @@ namespace {
 
 constexpr int rowSpacing = 8;
 
-void collectControls(QLayout* layout, std::vector<QWidget*>& controls) {
-    for (int index = 0; layout && index < layout->count(); ++index) {
-        QWidget* widget = layout->itemAt(index)->widget();
-        if (widget && (widget->focusPolicy() & Qt::TabFocus) != 0) {
-            controls.push_back(widget);
-        } else {
-            collectControls(widget ? widget->layout() : layout->itemAt(index)->layout(), controls);
-        }
-    }
-}
-
 } // namespace
 
 SettingForm::SettingForm(Subject subject, const std::string& sentence, const std::vector<std::string>& elsewhere)
@@ -58,7 +47,7 @@ QBoxLayout* SettingForm::section(const std::string& title) {
         columnLayout(section.body, rowSpacing, {0, 2, 0, 12});
         section.toggle = textButton(toQt(title), "fold", [] {});
         section.toggle->setCheckable(true);
-        section.toggle->setIconSize({11, 11});
+        section.toggle->setIconSize({16, 11});
         const auto showBody = [section](bool open) {
             section.body->setVisible(open);
             section.toggle->setIcon(themedIcon(open ? "chevron-down" : "chevron-right"));
@@ -157,6 +146,11 @@ void SettingForm::refresh() {
         unplaced.erase(own.begin(), own.end());
     }
     otherFaults_->setFaults(unplaced);
+    for (const auto& [title, folded] : sections_) {
+        const bool isEmpty = folded.body->layout()->count() > 0 && folded.body->layout()->isEmpty();
+        folded.toggle->setHidden(isEmpty);
+        folded.body->setHidden(isEmpty || !folded.toggle->isChecked());
+    }
 }
 
 QWidget* SettingForm::reveal(const std::string& setting) {
@@ -176,14 +170,6 @@ QLabel* formLabel(const QString& text) {
     QLabel* label = wrappedLabel(text);
     label->setFixedWidth(112);
     return label;
-}
-
-void insertInTabOrder(QWidget* before, QWidget* added) {
-    std::vector<QWidget*> controls;
-    collectControls(added->layout(), controls);
-    for (QWidget* control : controls) {
-        QWidget::setTabOrder(std::exchange(before, control), control);
-    }
 }
 
 } // namespace mw

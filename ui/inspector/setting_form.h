@@ -56,7 +56,5 @@ private:
 
 /// For the left of a row; all are of one width.
 QLabel* formLabel(const QString& text);
-/// Tab goes from `before` through the controls of `added`, which would otherwise come last in the window.
-void insertInTabOrder(QWidget* before, QWidget* added);
 
 } // namespace mw

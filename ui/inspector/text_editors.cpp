@@ -149,7 +149,6 @@ private:
         box->setPlaceholderText(boxes_.empty() ? tr("A statement") : tr("Another statement"));
         layout()->addWidget(box);
         if (!boxes_.empty()) {
-            setTabOrder(boxes_.back(), box);
             typeIntoDocument(box, subject().job().document);
         }
         connect(box, &QPlainTextEdit::textChanged, this, [this] { subject().set(spec(), typedValue(), true); });

@@ -102,6 +102,7 @@ RowsGrid::RowsGrid() : model_(new RowsModel(this)) {
     setSelectionMode(ContiguousSelection);
     setHorizontalScrollMode(ScrollPerPixel);
     horizontalHeader()->setHighlightSections(false);
+    verticalHeader()->setObjectName("rowNumbers");
     verticalHeader()->setHighlightSections(false);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(rowPitch);

@@ -4,7 +4,7 @@
 #include "core/examples/examples.h"
 #include "ui/document/strings.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -25,6 +25,11 @@ void rememberJob(const QString& file) {
     files.removeAll(file);
     files.prepend(file);
     QSettings().setValue(recentKey, files.mid(0, mostRecent));
+}
+
+QString fromHome(const QString& path) {
+    const QString home = QDir::homePath();
+    return path.startsWith(home + '/') ? '~' + path.mid(home.size()) : path;
 }
 
 QString makeWorkingCopy(const std::string& example) {

@@ -9,6 +9,9 @@ namespace mw {
 QStringList recentJobs();
 void rememberJob(const QString& file);
 
+/// For showing: with "~" for the home folder.
+QString fromHome(const QString& path);
+
 /// Makes a fresh working copy among the analyst's documents, and returns its job file. Throws a Failure.
 QString makeWorkingCopy(const std::string& example);
 

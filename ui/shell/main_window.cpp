@@ -94,6 +94,7 @@ QWidget* MainWindow::buildTopBar() {
     run_->setObjectName("run");
     run_->setFocusPolicy(Qt::NoFocus);
     run_->setFixedWidth(96);
+    run_->setIconSize({20, 16});
     auto* bar = new QFrame;
     bar->setObjectName("topBar");
     bar->setFixedHeight(46);
@@ -291,7 +292,7 @@ void MainWindow::refresh() {
     undoGroup_->setActiveStack(document ? &document->undoStack() : nullptr);
     setWindowTitle(document ? document->title().replace("[*]", "[*][*]") + " — Mapwright" : "Mapwright");
     status_->setText(bench ? bench->status() : "Mapwright " MAPWRIGHT_VERSION);
-    place_->setText(document ? fromPath(document->file()) : QString());
+    place_->setText(document ? fromHome(fromPath(document->file())) : QString());
     run_->setVisible(bench != nullptr);
     run_->setText(running ? tr("Stop") : tr("Run"));
     run_->setIcon(themedIcon(running ? "stop-fill" : "play-fill", &Colors::onAccent));

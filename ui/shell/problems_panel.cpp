@@ -41,6 +41,7 @@ QWidget* ProblemsPanel::entryFor(const Fault& fault) {
     QPushButton* place =
         textButton(placeOf(fault, document_.job()), "place", [this, fault] { Q_EMIT faultChosen(fault); });
     place->setObjectName("place");
+    place->setIconSize({20, 14});
     place->setToolTip(tr("Go to the setting"));
     place->setIcon(fault.isError() ? themedIcon("exclamation-circle-fill", &Colors::error)
                                    : themedIcon("exclamation-triangle-fill", &Colors::warning));
@@ -52,7 +53,7 @@ QWidget* ProblemsPanel::entryFor(const Fault& fault) {
     head->addStretch();
     QLabel* message = wrappedLabel(toQt(fault.message));
     message->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    message->setContentsMargins(23, 0, 0, 0);
+    message->setContentsMargins(26, 0, 0, 0);
     auto* entry = new QWidget;
     auto* layout = columnLayout(entry, 2);
     layout->addLayout(head);

@@ -80,11 +80,13 @@ void StartPage::showEvent(QShowEvent* event) {
         const QFileInfo info(file);
         QPushButton* open =
             textButton(info.fileName().remove(jobSuffix), "link", [this, file] { Q_EMIT recentChosen(file); });
+        open->setIconSize({20, 15});
         open->setIcon(themedIcon("file-earmark-text"));
         auto* row = rowLayout(nullptr, 10);
         row->addWidget(open);
-        row->addWidget(plainLabel(fontMetrics().elidedText(info.path(), Qt::ElideMiddle, pageWidth * 2 / 3), "muted"),
-                       1);
+        row->addWidget(
+            plainLabel(fontMetrics().elidedText(fromHome(info.path()), Qt::ElideMiddle, pageWidth * 2 / 3), "muted"),
+            1);
         recent_->addLayout(row);
     }
     if (files.isEmpty()) {

@@ -20,7 +20,8 @@ public:
     void paint(QPainter* painter, const QRect& box, QIcon::Mode mode, QIcon::State /*state*/) override {
         painter->save();
         painter->setOpacity(mode == QIcon::Disabled ? 0.4 : 1);
-        draw_(*painter, box);
+        // A box that is wider than high leaves a gap before a button's text.
+        draw_(*painter, QRect(box.topLeft(), QSize(box.height(), box.height())));
         painter->restore();
     }
 
