@@ -32,9 +32,18 @@ void require(bool holds, const QString& what) {
     }
 }
 
+/// A change of size climbs the widgets one event at a time, and a click must not be aimed before it has arrived.
+void finishLayouts() {
+    constexpr int deepestNesting = 20;
+    for (int round = 0; round < deepestNesting; ++round) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
+}
+
 template <typename Widget = QWidget, typename Test>
 Widget* inView(QWidget& parent, const QString& what, Test test) {
     QCoreApplication::processEvents();
+    finishLayouts();
     for (Widget* widget : parent.findChildren<Widget*>()) {
         if (widget->isVisible() && test(widget)) {
             return widget;
@@ -119,7 +128,7 @@ void Driver::settle() {
             return !window_->current() || (bench().job().check.isCurrent() && !bench().job().preview.isWorking());
         },
         "the check and the preview");
-    QTest::qWait(1);
+    finishLayouts();
 }
 
 void Driver::shot(const QString& name) {
@@ -258,6 +267,7 @@ void Driver::pick(const QString& setting, const QString& option) {
 
 void Driver::pick(QWidget* picker, const QString& option) {
     auto* box = qobject_cast<QComboBox*>(picker);
+    require(box != nullptr, "No list is open for " + option);
     const int row = box->findText(option);
     require(row >= 0, "Not on offer: " + option);
     if (!box->view()->isVisible()) {

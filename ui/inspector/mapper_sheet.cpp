@@ -5,6 +5,8 @@
 #include "ui/theme/drawing.h"
 #include "ui/theme/icons.h"
 
+#include <QObject>
+
 namespace mw {
 namespace {
 
