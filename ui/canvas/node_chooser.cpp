@@ -39,7 +39,10 @@ public:
             paintText(*painter, box.adjusted(4, 8, 0, 0), title, uiFont(12, QFont::DemiBold), colors().muted);
             return;
         }
-        if (option.state & (QStyle::State_Selected | QStyle::State_MouseOver)) {
+        // After a drag the list still takes the pointer to be where it left.
+        const bool hovered = option.state.testFlag(QStyle::State_MouseOver) &&
+                             box.contains(option.widget->mapFromGlobal(QCursor::pos()));
+        if (hovered || option.state.testFlag(QStyle::State_Selected)) {
             paintBox(*painter, box, 6, colors().accentSoft);
         }
         const PaletteEntry& entry = paletteEntries()[index.data(entryRole).toInt()];
@@ -53,6 +56,11 @@ public:
 
 class EntryList : public QListWidget {
 protected:
+    void startDrag(Qt::DropActions actions) override {
+        QListWidget::startDrag(actions);
+        setCurrentItem(nullptr);
+    }
+
     QMimeData* mimeData(const QList<QListWidgetItem*>& items) const override {
         auto* dragged = new QMimeData;
         dragged->setData(paletteMimeType, items.front()->data(entryRole).toByteArray());

@@ -2,6 +2,7 @@
 #include "ui/inspector/fault_list.h"
 
 #include "ui/document/job_document.h"
+#include "ui/document/job_edits.h"
 #include "ui/document/strings.h"
 #include "ui/theme/controls.h"
 
@@ -27,6 +28,13 @@ void FaultList::setFaults(std::vector<Fault> faults) {
         }
     }
     setVisible(!faults_.empty());
+}
+
+QString placeOf(const Fault& fault, const Job& job) {
+    const Node* node = job.find(fault.node);
+    const SettingSpec* spec = node ? findSpec(typeOf(*node).settings, fault.setting) : nullptr;
+    const QString owner = node ? toQt(node->label()) : QObject::tr("Job");
+    return fault.setting.empty() ? owner : owner + " › " + toQt(spec ? spec->label : fault.setting);
 }
 
 QWidget* fixButton(const Fix& fix, JobDocument& document) {

@@ -8,6 +8,7 @@
 namespace mw {
 
 class JobDocument;
+struct Job;
 
 /// Hidden while there are none.
 class FaultList : public QWidget {
@@ -20,6 +21,8 @@ private:
     std::vector<Fault> faults_;
 };
 
+/// The node and setting, by the labels that the analyst sees.
+QString placeOf(const Fault& fault, const Job& job);
 QWidget* fixButton(const Fix& fix, JobDocument& document);
 
 } // namespace mw

@@ -40,6 +40,7 @@ JobPage::JobPage(OpenJob& job)
     layout->addWidget(parameters_);
     layout->addWidget(wrappedLabel(
         tr("Write ${name} in a path or a table's name, and :name in SQL. Clear a name to remove it."), "muted"));
+    layout->addStretch();
 
     connect(name_, &QLineEdit::textEdited, this, [this](const QString& text) {
         job_.document.edit(tr("Rename the job"), [&](Job& edited) { edited.name = text.toStdString(); }, "name");

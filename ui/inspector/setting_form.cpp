@@ -145,6 +145,11 @@ void SettingForm::refresh() {
         row.faults->setFaults({own.begin(), own.end()});
         unplaced.erase(own.begin(), own.end());
     }
+    for (Fault& fault : unplaced) {
+        if (const SettingSpec* spec = findSpec(specs, fault.setting); !fault.setting.empty()) {
+            fault.message.insert(0, (spec ? spec->label : fault.setting) + ": ");
+        }
+    }
     otherFaults_->setFaults(unplaced);
     for (const auto& [title, folded] : sections_) {
         const bool isEmpty = folded.body->layout()->count() > 0 && folded.body->layout()->isEmpty();

@@ -6,6 +6,7 @@
 #include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
+#include "ui/inspector/fault_list.h"
 #include "ui/preview/flag_chips.h"
 #include "ui/preview/rows_grid.h"
 #include "ui/theme/controls.h"
@@ -172,7 +173,7 @@ QString PreviewPanel::blockingFault() const {
     for (const Fault& fault : job_.faults()) {
         const Node* node = job.find(fault.node);
         if (fault.isError() && (fault.node.empty() || (node && std::ranges::count(upstream, fault.node) > 0))) {
-            return toQt((node ? node->label() + ": " : "") + fault.message);
+            return placeOf(fault, job) + ": " + toQt(fault.message);
         }
     }
     return {};

@@ -2,25 +2,12 @@
 #include "ui/shell/problems_panel.h"
 
 #include "ui/document/job_document.h"
-#include "ui/document/job_edits.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/fault_list.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/icons.h"
 
 namespace mw {
-namespace {
-
-/// By the labels that the analyst sees, not by ids.
-QString placeOf(const Fault& fault, const Job& job) {
-    const Node* node = job.find(fault.node);
-    const SettingSpec* spec = node ? findSpec(typeOf(*node).settings, fault.setting) : nullptr;
-    const QString owner = node ? toQt(node->label()) : QObject::tr("Job");
-    return fault.setting.empty() ? owner : owner + " › " + toQt(spec ? spec->label : fault.setting);
-}
-
-} // namespace
-
 ProblemsPanel::ProblemsPanel(JobDocument& document) : document_(document) {
     columnLayout(this, 8);
 }
