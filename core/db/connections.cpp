@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace mw {
 
 Connections::Connections(Setting declared, std::filesystem::path folder, const Parameters& parameters,
@@ -23,6 +25,19 @@ std::vector<Fault> Connections::faults() const {
     return faults;
 }
 
+std::filesystem::path Connections::fileOf(const Setting& settings) const {
+    std::error_code ignored;
+    const std::filesystem::path given = folder_ / parameters_.substitute(settings["database"].text());
+    const std::filesystem::path resolved = std::filesystem::weakly_canonical(given, ignored);
+    return resolved.empty() ? given : resolved;
+}
+
+bool Connections::isDatabase(const std::filesystem::path& file) const {
+    return std::ranges::any_of(declared_.members(), [&](const Setting::Member& connection) {
+        return connection.second["driver"] == "sqlite" && fileOf(connection.second) == file;
+    });
+}
+
 Connections::Entry& Connections::operator[](const std::string& name) {
     if (!declared_.has(name)) {
         std::vector<std::string> names;
@@ -37,10 +52,7 @@ Connections::Entry& Connections::operator[](const std::string& name) {
     if (!validateSettings(settings, connectionSettings()).empty()) {
         failJob(fmt::format("The connection {} has faults. Correct them first.", quote(name)), "connection");
     }
-    std::error_code ignored;
-    const std::filesystem::path given = folder_ / parameters_.substitute(settings["database"].text());
-    const std::filesystem::path resolved = std::filesystem::weakly_canonical(given, ignored);
-    const std::filesystem::path path = resolved.empty() ? given : resolved;
+    const std::filesystem::path path = fileOf(settings);
     Entry& entry = open_[path.string()];
     if (!entry.database) {
         const auto timeout = std::stoll(settingOr(settings, *findSpec(connectionSettings(), "lock_timeout")).text());

@@ -23,6 +23,8 @@ public:
     std::vector<Fault> faults() const;
     /// Throws a Failure for an unknown name or wrong settings.
     Entry& operator[](const std::string& name);
+    /// Whether one of them keeps its data in this file, whose path is canonical.
+    bool isDatabase(const std::filesystem::path& file) const;
 
     /// From connection to the tables that a run will write. Locks them in an order that all runs share.
     void claim(const std::multimap<std::string, std::string>& tables);
@@ -30,6 +32,8 @@ public:
     void closeReaders();
 
 private:
+    std::filesystem::path fileOf(const Setting& settings) const;
+
     Setting declared_;
     std::filesystem::path folder_;
     const Parameters& parameters_;

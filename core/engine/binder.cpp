@@ -183,8 +183,8 @@ void Binder::fault(const std::string& setting, std::string message, std::optiona
     add({Fault::Kind::Job, std::move(message), {}, setting, std::move(fix)});
 }
 
-void Binder::warn(const std::string& setting, std::string message) {
-    add({Fault::Kind::Warning, std::move(message), {}, setting});
+void Binder::warn(const std::string& setting, std::string message, std::optional<Fix> fix) {
+    add({Fault::Kind::Warning, std::move(message), {}, setting, std::move(fix)});
 }
 
 void Binder::stopIfFaulty() const {

@@ -95,9 +95,13 @@ std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::in
     return found;
 }
 
+/// After the first, a column may be named for a year.
 bool looksLikeHeader(const Record& record) {
-    return record.filled() > 1 && record.filled() == record.width() &&
-           std::ranges::none_of(record.fields, [](const std::string& field) { return looksLikeNumber(field); });
+    const auto isData = [&](const std::string& field) {
+        const bool isYear = field.size() == 4 && field >= "1900" && field < "2100" && &field != record.fields.data();
+        return looksLikeNumber(field) && !isYear;
+    };
+    return record.filled() > 1 && record.filled() == record.width() && std::ranges::none_of(record.fields, isData);
 }
 
 /// A title has one cell; or fewer cells than the header, and an empty line between them.
@@ -188,14 +192,25 @@ Candidate tryDelimiter(std::string_view sample, CsvSyntax syntax, std::optional<
     return candidate;
 }
 
+/// Goes by the first line end outside quotes, or failing that by any LF.
+char lineEndOf(std::string_view sample) {
+    bool inQuotes = false;
+    const auto* first = std::ranges::find_if(sample, [&](char byte) {
+        inQuotes = inQuotes != (byte == '"');
+        return !inQuotes && (byte == '\r' || byte == '\n');
+    });
+    const std::size_t next =
+        first == sample.end() ? sample.find('\n') : sample.find_first_not_of('\r', first - sample.begin());
+    return sample.find('\r') != std::string_view::npos && (next == std::string_view::npos || sample[next] != '\n')
+               ? '\r'
+               : '\n';
+}
+
 Candidate bestCandidate(const InputFile& file, std::string_view sample, std::string_view delimiters,
                         std::optional<std::int64_t> headerRow) {
-    const std::size_t afterFirstLine = sample.find_first_not_of('\r', sample.find_first_of("\r\n"));
-    const bool endsWithReturn = sample.find('\r') != std::string_view::npos &&
-                                (afterFirstLine == std::string_view::npos || sample[afterFirstLine] != '\n');
     std::vector<Candidate> candidates;
     for (const char delimiter : delimiters) {
-        candidates.push_back(tryDelimiter(sample, {delimiter, endsWithReturn ? '\r' : '\n'}, headerRow));
+        candidates.push_back(tryDelimiter(sample, {delimiter, lineEndOf(sample)}, headerRow));
     }
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
     if (candidates.size() > 1 && std::get<0>(candidates[0].merit()) && candidates[0].merit() == candidates[1].merit()) {
@@ -286,7 +301,7 @@ CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std
                                           return record.width() <= width;
                                       });
     return {syntax, headerRow == 0 ? 0 : header.line, columnNames(names),
-            std::max<std::size_t>(header.fields.size() - names.size(), rowsEndWithDelimiter ? 1 : 0)};
+            std::max<std::size_t>(header.fields.size() - names.size(), rowsEndWithDelimiter ? 1 : 0), titles > 0};
 }
 
 } // namespace mw

@@ -16,6 +16,8 @@ struct CsvDialect {
     std::vector<std::string> columns;
     /// Empty fields after the last column, as when every line ends with a delimiter.
     std::size_t padding = 0;
+    /// Lines above the header were taken for a title.
+    bool skipsTitle = false;
 };
 
 /// What is given is taken as it is. Throws a Failure where the file leaves a doubt.

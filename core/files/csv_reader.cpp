@@ -47,7 +47,8 @@ std::optional<std::string> CsvReader::splitOddRecord(const CsvRecords& records, 
     // A line may leave its padding out, unless its last field could be the padding and a column is missing.
     if (fields.size() < width || !std::all_of(fields.begin() + static_cast<long>(width), fields.end(), isEmpty) ||
         (count == width && fields.back().isNull())) {
-        return fmt::format("the line has {}, and the file has {}", counted(static_cast<std::int64_t>(count), "field"),
+        const std::size_t given = count - (count == width ? 1 : 0);
+        return fmt::format("the line has {}, and the file has {}", counted(static_cast<std::int64_t>(given), "field"),
                            counted(static_cast<std::int64_t>(width), "column"));
     }
     for (std::size_t column = 0; column < width; ++column) {

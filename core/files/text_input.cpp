@@ -5,6 +5,7 @@
 
 #include <QFile>
 #include <QStringDecoder>
+#include <QStringEncoder>
 
 #include <fmt/core.h>
 
@@ -36,7 +37,33 @@ struct TextInput::State {
     InputFile source;
     QFile file;
     std::optional<QStringDecoder> decoder;
+    /// What is decoded and not yet read, and before that the first half of a character.
     QByteArray decoded;
+    QString half;
+    bool atEnd = false;
+
+    void decode(QByteArrayView bytes) {
+        QString text = std::exchange(half, {}) + QString(decoder->decode(bytes));
+        if (!text.isEmpty() && text.back().isHighSurrogate()) {
+            half = text.back();
+            text.chop(1);
+        }
+        QByteArray utf8 = QStringEncoder(QStringConverter::Utf8).encode(text);
+        if (decoder->hasError() || !text.isValidUtf16()) {
+            // Decoders put one of these in place of what they cannot read.
+            utf8.replace("\uFFFD", "\xFF").replace("\x1A", "\xFF").append('\xFF');
+        }
+        decoded += utf8;
+    }
+
+    /// A line end that does not decode to itself shows that the file stops within a character.
+    void finish() {
+        atEnd = true;
+        const QByteArray lineEnd = QStringEncoder(decoder->name()).encode(u"\n");
+        if (!half.isEmpty() || QString(decoder->decode(lineEnd)) != u"\n") {
+            decoded += '\xFF';
+        }
+    }
 
     std::size_t readBytes(char* to, std::size_t most) {
         const qint64 count = file.read(to, static_cast<qint64>(most));
@@ -78,13 +105,12 @@ std::size_t TextInput::read(char* to, std::size_t most) {
     if (!state.decoder) {
         return state.readBytes(to, most);
     }
-    while (static_cast<std::size_t>(state.decoded.size()) < most) {
+    while (static_cast<std::size_t>(state.decoded.size()) < most && !state.atEnd) {
         const std::size_t count = state.readBytes(to, most);
-        if (count == 0) {
-            break;
+        state.decode({to, static_cast<qsizetype>(count)});
+        if (count < most) {
+            state.finish();
         }
-        QByteArray text = QString(state.decoder->decode(QByteArrayView(to, static_cast<qsizetype>(count)))).toUtf8();
-        state.decoded += state.decoder->hasError() ? text.replace("\uFFFD", "\xFF") : text;
     }
     const auto count = std::min(state.decoded.size(), static_cast<qsizetype>(most));
     std::copy_n(state.decoded.constData(), count, to);

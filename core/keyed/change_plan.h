@@ -30,8 +30,6 @@ struct ChangePlan {
     Projection storedSurrogate;
     Projection storedDeleted;
     bool numbersKeys = false;
-    /// New keys come after this, as well as after the reference's greatest.
-    std::int64_t numbersFrom = 0;
 
     std::optional<std::size_t> flagColumn;
     /// Takes the incoming flags as orders, where otherwise only a delete is.

@@ -14,7 +14,7 @@
 namespace mw {
 
 Classifier::Classifier(const ChangePlan& plan, bool keepsBefore)
-    : plan_(plan), keepsBefore_(keepsBefore), timeOrder_(plan.timeType()), greatestSurrogate_(plan.numbersFrom) {}
+    : plan_(plan), keepsBefore_(keepsBefore), timeOrder_(plan.timeType()) {}
 
 KeyIds Classifier::addKeys(const KeyedRows& rows) {
     KeyIds keys = index_.add(rows.keys);

@@ -121,7 +121,7 @@ private:
     RowStore heldValues_;
     Arena heldText_;
     std::string scratch_;
-    std::int64_t greatestSurrogate_;
+    std::int64_t greatestSurrogate_ = 0;
     std::int64_t liveInReference_ = 0;
     RowNumber applied_ = 0;
 };

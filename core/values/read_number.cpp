@@ -184,7 +184,8 @@ std::optional<char> settleMark(std::string_view text, Type type, const Spelling&
     if (evidence.answer || evidence.conflicts || !spelling.rules().favoursPoint) {
         return evidence.answer;
     }
-    return text.find('.') != std::string_view::npos || type.kind == Kind::Integer ? std::optional('.') : std::nullopt;
+    return (text.find('.') != std::string_view::npos) != (type.kind == Kind::Integer) ? std::optional('.')
+                                                                                      : std::nullopt;
 }
 
 /// Up to 18 digits with a minus and a decimal mark at most, which is nearly every number. Null for anything else.

@@ -100,6 +100,14 @@ std::shared_ptr<const CsvFile> bindFile(Binder& binder) {
     }
     binder.outline().implied.set("delimiter", std::string(1, csv->dialect.syntax.delimiter));
     binder.outline().implied.set("header_row", Setting::integer(csv->dialect.headerRow));
+    if (csv->dialect.skipsTitle) {
+        const Setting line = Setting::integer(csv->dialect.headerRow);
+        binder.warn("header_row",
+                    "Line " + line.text() +
+                        " is taken for the header, and what is above it for a title. Set header_row to confirm or "
+                        "correct that.",
+                    Fix{"The header is on line " + line.text(), {}, {{"header_row", line}}});
+    }
     Schema& own = binder.outline().sides[Side::Own];
     for (const std::string& name : csv->dialect.columns) {
         own.fields.push_back({name});

@@ -131,8 +131,11 @@ void bindCsvTarget(Binder& binder) {
     plan.hasByteOrderMark = isUnicode && (binder.isOn("byte_order_mark") || !plan.encoding.empty());
     PendingFile::checkPlace(plan.path, plan.name);
     std::error_code ignored;
-    const auto [other, isFirst] = binder.destinations().files.emplace(
-        std::filesystem::weakly_canonical(plan.path, ignored).string(), binder.node().id);
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(plan.path, ignored);
+    if (binder.session().connections().isDatabase(canonical)) {
+        binder.fault("path", quote(plan.name) + " is one of the job's databases. Name another file.");
+    }
+    const auto [other, isFirst] = binder.destinations().files.emplace(canonical.string(), binder.node().id);
     if (!isFirst) {
         binder.fault("path", fmt::format("{} writes {} too. Give each target its own file.", quote(other->second),
                                          quote(plan.name)));

@@ -139,8 +139,6 @@ void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mappin
     if (plan.surrogate) {
         table.createKey({*plan.surrogate}, false);
         change.numbersKeys = plan.flagging.showsSurrogate = true;
-        change.numbersFrom =
-            table.table().columns[*plan.surrogate].fill == TableColumn::Fill::Counter ? table.table().counter : 0;
     }
     table.createKey(plan.keys, change.keys.rules.matchNulls);
 }
@@ -166,7 +164,7 @@ void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     if (!change.obeysFlags && !change.time.empty() && !change.storedTime) {
         binder.warn("order_by",
                     fmt::format("The table does not store {}, so an old batch that comes again would undo newer "
-                                "values. Add it to columns or carry.",
+                                "values. Add it to columns.",
                                 quote(change.time.names()[0])));
     }
     if (!plan.flagging.input.ordered && !change.followsRanks) {
