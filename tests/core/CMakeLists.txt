@@ -1,0 +1,23 @@
+find_package(rapidcheck REQUIRED)
+
+# Each NAME_test.cpp is a program, and a test called NAME.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM program)
+    string(REGEX REPLACE "_test$" "" name ${program})
+    add_executable(${program} ${source})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    # The time goes into the engine, so optimising the tests would only slow the build.
+    target_compile_options(${program} PRIVATE -O0)
+    target_link_libraries(${program} PRIVATE mapwright_test_support rapidcheck)
+    add_test(NAME ${name} COMMAND ${program} -silent)
+    set_tests_properties(${name} PROPERTIES LABELS core ENVIRONMENT LC_ALL=C.UTF-8)
+endforeach()
+
+cmake_path(SET cases NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/cases/run.py)
+if(EXISTS ${cases})
+    find_package(Python3 REQUIRED COMPONENTS Interpreter)
+    add_test(NAME acceptance_lookups COMMAND Python3::Interpreter -B ${cases} --mapwright $<TARGET_FILE:mapwright> lookups)
+else()
+    message(STATUS "${cases} is absent, so the acceptance cases are not among the tests")
+endif()

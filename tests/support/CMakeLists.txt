@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(mapwright_test_support STATIC ${sources})
+set_target_properties(mapwright_test_support PROPERTIES AUTOMOC ON)
+target_link_libraries(mapwright_test_support PUBLIC mapwright_core Qt6::Test PRIVATE Qt6::Sql)
+target_compile_definitions(mapwright_test_support PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
+add_dependencies(mapwright_test_support mapwright)

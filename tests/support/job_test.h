@@ -1,0 +1,26 @@
+// What a Qt Test of jobs derives from: each of its functions starts in an empty workspace.
+#pragma once
+
+#include "tests/support/workspace.h"
+
+#include <QTest>
+
+namespace mw::test {
+
+class JobTest : public QObject, protected Workspace {
+    Q_OBJECT
+
+private slots:
+    void cleanup() { reset(); }
+};
+
+/// Runs each function at batch sizes 1, 3 and the default, on one thread and on several.
+class TunedTest : public JobTest {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data();
+    void init();
+};
+
+} // namespace mw::test
