@@ -19,6 +19,7 @@ private slots:
     void collationDoesNotWidenAKey();
     void conflictClauseLosesNoRow();
     void generatedKeysPassTheCounter();
+    void fileTargetSparesTheDatabase();
 
 private:
     std::string upsert(const std::string& rows, const std::string& more = {}) {
@@ -112,6 +113,13 @@ void SqliteTest::generatedKeysPassTheCounter() {
     sql("CREATE TABLE t (sk integer PRIMARY KEY AUTOINCREMENT, k text); INSERT INTO t VALUES (7, 'x'); DELETE FROM t");
     expect(upsert("k\na\n", R"(, "surrogate_key": "sk")"), "done t +1 ~0 -0");
     expect(sql("INSERT INTO t (k) VALUES ('b'); SELECT * FROM t"), "8,a\n9,b\n");
+}
+
+void SqliteTest::fileTargetSparesTheDatabase() {
+    expect(upsert("k\na\n"), "done t +1 ~0 -0");
+    setJob({tableSource("in", "t"), node("out", "csv_target", R"("input": "in", "path": "./dw.sqlite")")});
+    expect(run(), refused({"out, path", "dw.sqlite"}));
+    QVERIFY(read("dw.sqlite").starts_with("SQLite"));
 }
 
 QTEST_GUILESS_MAIN(SqliteTest)

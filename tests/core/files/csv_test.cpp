@@ -18,10 +18,13 @@ private slots:
     void lineEndAcrossBlocks();
     void badLines();
     void encodings();
+    void utf16AcrossBlocks();
     void sizeLimits();
     void targetSettings();
     void targetQuotesNumbersThatHoldItsDelimiter();
     void targetReplacesItsSource();
+    void lineEndInAColumnName();
+    void shortLineBesideTrailingDelimiters();
 
 private:
     std::string rowsOf(const std::string& bytes, const std::string& settings = {}, const std::string& port = "in") {
@@ -123,7 +126,19 @@ void CsvTest::encodings() {
     for (const char* bad : {"\xE9", "\xC0\x80", "\xED\xA0\x80", "\xE2\x82"}) {
         expect(rowsOf("a\nx\ny\n"s + bad + "\n"), failed({"in, encoding", "in.csv line 4:"}));
     }
+    for (const std::string& bad : {"\x3D\xD8\n\0"s, "\x3D\xDC\n\0"s, "\x3D\xD8"s, "x"s}) {
+        expect(rowsOf("\xFF\xFEn\0\n\0x\0"s + bad), failed({"in, encoding", "in.csv line 2:"}));
+    }
+    expect(rowsOf("a\n\x82\xA0\n", R"("encoding": "Shift_JIS")"), "a\nあ\n");
+    for (const char* bad : {"a\nx\x82 y\n", "a\nx\x82"}) {
+        expect(rowsOf(bad, R"("encoding": "Shift_JIS")"), failed({"in, encoding", "in.csv line 2:"}));
+    }
     expect(rowsOf("a\n", R"("encoding": "klingon")"), refused({"in, encoding", "klingon"}));
+}
+
+void CsvTest::utf16AcrossBlocks() {
+    const std::string bytes = "a,b\n" + repeated(repeated("😀é", 300) + ",x\n", 300);
+    expect(rowsOf(copyOf(bytes, R"("encoding": "UTF-16LE")")), bytes);
 }
 
 void CsvTest::sizeLimits() {
@@ -159,6 +174,15 @@ void CsvTest::targetReplacesItsSource() {
     expect(run(), "done");
     expect(read("in.csv"), "a,b\n1,2\n");
     expect(files(), "in.csv load.job.json");
+}
+
+void CsvTest::lineEndInAColumnName() {
+    expect(rowsOf("\"a\rb\",c\n1,2\n"), "\"a\rb\",c\n1,2\n");
+    expect(rowsOf("\"a\nb\",c\r1,2\r"), "\"a\nb\",c\n1,2\n");
+}
+
+void CsvTest::shortLineBesideTrailingDelimiters() {
+    expect(rowsOf("a,b,\n1,2,\n4,\n"), failed({"in.csv line 3:", "1 field"}));
 }
 
 QTEST_GUILESS_MAIN(CsvTest)
