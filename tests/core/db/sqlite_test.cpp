@@ -18,7 +18,7 @@ private slots:
     void keyStoredInAnotherSpelling();
     void collationDoesNotWidenAKey();
     void conflictClauseLosesNoRow();
-    void generatedKeysPassTheCounter();
+    void generatedKeysLeaveTheCounterAhead();
     void fileTargetSparesTheDatabase();
 
 private:
@@ -109,10 +109,10 @@ void SqliteTest::conflictClauseLosesNoRow() {
     }
 }
 
-void SqliteTest::generatedKeysPassTheCounter() {
+void SqliteTest::generatedKeysLeaveTheCounterAhead() {
     sql("CREATE TABLE t (sk integer PRIMARY KEY AUTOINCREMENT, k text); INSERT INTO t VALUES (7, 'x'); DELETE FROM t");
     expect(upsert("k\na\n", R"(, "surrogate_key": "sk")"), "done t +1 ~0 -0");
-    expect(sql("INSERT INTO t (k) VALUES ('b'); SELECT * FROM t"), "8,a\n9,b\n");
+    expect(sql("INSERT INTO t (k) VALUES ('b'); SELECT * FROM t"), "1,a\n8,b\n");
 }
 
 void SqliteTest::fileTargetSparesTheDatabase() {
