@@ -23,8 +23,10 @@ struct Fix {
 struct Fault {
     enum class Kind {
         Warning,
-        Job, ///< The job or the call is wrong.
-        Run, ///< The job is right, but its data, files or databases are not.
+        Job,         ///< The job or the call is wrong.
+        Run,         ///< The job is right, but its data, files or databases are not.
+        Unreachable, ///< A server does not answer, or does not let this user in.
+        Untrusted,   ///< It would take a server or the job's own SQL, and the analyst has not agreed to that.
     };
 
     Kind kind = Kind::Run;
@@ -33,6 +35,8 @@ struct Fault {
     std::string node;
     std::string setting;
     std::optional<Fix> fix;
+    /// The connection that is unreachable.
+    std::string connection;
 
     bool isError() const { return kind != Kind::Warning; }
     /// "node, setting: message", leaving out what is empty.

@@ -5,7 +5,45 @@
 
 #include <QByteArray>
 
+#include <fmt/core.h>
+
+#include <thread>
+
 namespace mw {
+
+void Patience::waitFor(const std::string& what, const std::function<bool()>& isDone) const {
+    constexpr int attemptsPerSecond = 50;
+    for (int attempts = 0; !isDone(); attempts = std::min(attempts, attemptsPerSecond) + 1) {
+        throwIfStopped(stop);
+        if (attempts == attemptsPerSecond && onWait) {
+            onWait("Waiting for " + printable(what) + ".");
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1000 / attemptsPerSecond));
+    }
+}
+
+Statement Database::atOrAfter(const std::string& columnSql, const TableColumn& column, const Parameter& since) {
+    // A column that `types` reads as something else has another order in the database.
+    return column.type.kind == since.type.kind ? Statement(columnSql + " >= ") << since : Statement("1 = 1");
+}
+
+std::int64_t Database::peek(const std::string& /*sequence*/) {
+    failJob("This kind of database has no sequences. Remove the setting, and keys count up from the table's greatest.",
+            "sequence");
+}
+
+std::vector<std::int64_t> Database::draw(const std::string& sequence, std::size_t /*count*/) {
+    return {Database::peek(sequence)};
+}
+
+std::vector<IndexRebuild> Database::rebuildableIndexes(const Table& /*table*/) {
+    failJob("This kind of database could not restore the indexes if the load failed. Turn rebuild_indexes off.",
+            "rebuild_indexes");
+}
+
+void Database::define(const std::string& sql, const std::string& /*undo*/) {
+    execute(sql);
+}
 
 std::vector<std::vector<std::optional<std::string>>> Database::rowsOf(const Statement& query) {
     constexpr std::size_t batchRows = 256;
@@ -22,12 +60,44 @@ std::vector<std::vector<std::optional<std::string>>> Database::rowsOf(const Stat
     return rows;
 }
 
-std::string Database::columnList(const Table& table, std::span<const std::size_t> columns) const {
+std::string Database::columnList(const Table& table, std::span<const std::size_t> columns) {
     std::vector<std::string> names;
     for (const std::size_t column : columns) {
         names.push_back(quoted(table.columns[column].name));
     }
     return joined(names);
+}
+
+std::pair<std::string, std::string> splitTableName(std::string_view name) {
+    std::pair<std::string, std::string> parts;
+    bool inQuotes = false;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        if (inQuotes && name.substr(at).starts_with("\"\"")) {
+            parts.second += name[at++];
+        } else if (name[at] == '"' && (inQuotes || parts.second.empty())) {
+            inQuotes = !inQuotes;
+        } else if (name[at] == '.' && !inQuotes && parts.first.empty()) {
+            std::swap(parts.first, parts.second);
+        } else {
+            parts.second += name[at];
+        }
+    }
+    return parts;
+}
+
+void failUnreachable(const ConnectionSettings& settings, const std::string& reason) {
+    throw Failure(
+        Fault{.kind = Fault::Kind::Unreachable,
+              .message = fmt::format("Cannot reach {}: {}. Check the connection's settings and password, and that "
+                                     "the server is up.",
+                                     quote(settings.name), printable(reason)),
+              .setting = "connection",
+              .connection = settings.name});
+}
+
+void failOnTransactionControl() {
+    failJob("A statement may not start or end a transaction, or attach a database: the load is one transaction. Remove "
+            "it.");
 }
 
 std::string quotedWith(char mark, std::string_view text) {
@@ -44,6 +114,12 @@ std::optional<std::string> fromHexSpelling(std::string_view text) {
         return std::nullopt;
     }
     return QByteArray::fromHex(QByteArrayView(text.substr(2)).toByteArray()).toStdString();
+}
+
+void failOnRow(const Table& table, const RowSet& rows, const Batch& batch, std::size_t row, const std::string& reason) {
+    throw Failure(fmt::format("{}The table {} refused the row {}. {} Correct the row, or the table.",
+                              batch.origin(row).prefix(), quote(table.name),
+                              describeRow(table, rows.columns, batch, row), reason));
 }
 
 std::string describeRow(const Table& table, std::span<const std::size_t> columns, const Batch& batch, std::size_t row) {

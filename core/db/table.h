@@ -1,8 +1,8 @@
 // What a database says about one of its tables.
 #pragma once
 
+#include "core/values/arena.h"
 #include "core/values/schema.h"
-#include "core/values/value.h"
 
 #include <functional>
 
@@ -22,6 +22,10 @@ struct TableColumn {
     Type type;
     /// The type as the database spells it.
     std::string declared;
+    /// As Field::native. Binary values have one too.
+    std::string native;
+    /// `=` with a bound value in the output spelling finds every row that has that value.
+    bool isSearchable = false;
     /// For char(n), whose spaces at the end are no part of a value: n.
     int paddedTo = 0;
     bool notNull = false;
@@ -29,6 +33,12 @@ struct TableColumn {
     std::string defaultSql;
     /// Finishes the sentence "the value ..." if the column would round, cut or refuse it; else gives null.
     std::function<const char*(Value)> refusal;
+    /// Spells a value that is not null as the database would give it back, where that can differ. Comes before
+    /// `refusal`.
+    std::function<Value(Value, Arena&)> normalise;
+
+    /// Makes it a char(n) column.
+    void setPadded(int width);
 };
 
 struct TableIndex {
@@ -39,13 +49,21 @@ struct TableIndex {
     bool isPrimary = false;
 };
 
+inline constexpr const char* viewIsUnwritable = "is a view. Choose the table behind it";
+
+/// Whether a Field::native is one for bytes, which every database has in some form.
+bool isBinary(std::string_view native);
+
 struct Table {
     /// As the job spells it.
     std::string name;
     /// Quoted, and the same for every spelling of the name.
     std::string sql;
     bool exists = true;
-    bool isView = false;
+    /// What stands before a name to put it in the same schema: empty, or quoted and ending in a dot.
+    std::string schemaPrefix;
+    /// Finishes the sentence "the table ..." if a load cannot write it, as when it is a view.
+    std::string whyUnwritable;
     std::vector<TableColumn> columns;
     std::vector<TableIndex> indexes;
     /// Roughly; absent where finding out would take a scan.
@@ -56,6 +74,8 @@ struct Table {
     Schema schema() const;
     /// Whether an index can find a row by these columns.
     bool isIndexedBy(const std::vector<std::string>& names) const;
+    /// Whether an index keeps any two rows from having the same values in these columns.
+    bool isUniqueBy(const std::vector<std::string>& names) const;
 };
 
 } // namespace mw

@@ -9,7 +9,7 @@
 namespace mw {
 namespace {
 
-std::string definitionOf(const Database& database, const TableColumn& column) {
+std::string definitionOf(Database& database, const TableColumn& column) {
     return fmt::format("{} {}{}", database.quoted(column.name), column.declared, column.notNull ? " NOT NULL" : "");
 }
 

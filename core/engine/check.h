@@ -28,4 +28,21 @@ Outline check(const Request& request);
 /// Throws a Failure if the connection cannot be opened.
 std::vector<std::string> listTables(const Request& request, const std::string& connection);
 
+struct ColumnEntry {
+    std::string name;
+    /// As the database spells it.
+    std::string type;
+    bool isKey = false;
+};
+
+/// Throws a Failure if the connection cannot be opened or has no such table.
+std::vector<ColumnEntry> listColumns(const Request& request, const std::string& connection, const std::string& table);
+/// Opens the connection, and returns the database's name and version. Throws a Failure.
+std::string testConnection(const Request& request, const std::string& connection);
+
+/// The servers that the job would contact. This contacts none, and leaves out connections whose settings are wrong.
+std::vector<Server> serversOf(const Request& request);
+/// The job's own SQL: queries, parameters' queries, pre_sql and post_sql.
+std::vector<std::string> sqlOf(const Job& job, const NodeTypes& types);
+
 } // namespace mw

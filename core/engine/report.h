@@ -59,6 +59,8 @@ struct Report {
     /// Upstream nodes first.
     std::vector<NodeReport> nodes;
     std::vector<Fault> faults;
+    /// The values that the parameters had, apart from nulls and queries that nothing used.
+    std::map<std::string, std::string> parameters;
 
     const NodeReport* find(std::string_view id) const;
     /// From the pace so far, once there is enough to go by.

@@ -1,6 +1,7 @@
 // A job together with all that is needed to check or run it.
 #pragma once
 
+#include "core/db/access.h"
 #include "core/job/node_type.h"
 
 #include <filesystem>
@@ -20,6 +21,10 @@ struct Request {
     std::stop_token stop;
     /// Told why nothing is happening, as when another run has the table. Called on any thread.
     std::function<void(const std::string&)> onWait;
+    Access access;
+    /// For the run history, which a job without a file does not have.
+    std::filesystem::path jobFile;
+    std::string environment;
 };
 
 } // namespace mw

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/engine/bind.h"
+#include "core/engine/history.h"
 #include "core/engine/session.h"
 #include "core/engine/writer.h"
 
@@ -69,13 +70,17 @@ Report conclude(Reporter& reporter, const std::function<std::optional<Report::St
 
 Report run(const Request& request, const RunOptions& options) {
     Reporter reporter(options.onProgress);
-    return conclude(reporter, [&]() -> std::optional<Report::Status> {
+    Report ended = conclude(reporter, [&]() -> std::optional<Report::Status> {
         Session session(request);
+        reporter.with([&](Report& report) { report.parameters = session.parameters().known(); });
         if (!options.dryRun) {
             claimTargets(session);
         }
         const Plan plan = bindJob(session);
-        reporter.with([&](Report& report) { report.faults = plan.outline.faults; });
+        reporter.with([&](Report& report) {
+            report.faults = plan.outline.faults;
+            report.parameters = session.parameters().known();
+        });
         if (hasError(plan.outline.faults)) {
             return std::nullopt;
         }
@@ -93,6 +98,14 @@ Report run(const Request& request, const RunOptions& options) {
         }
         return write(deliveries, reporter, request.stop);
     });
+    try {
+        if (!options.dryRun && !request.jobFile.empty()) {
+            recordRun(request, ended);
+        }
+    } catch (const Failure& failure) {
+        ended.faults.push_back({Fault::Kind::Warning, failure.what()});
+    }
+    return ended;
 }
 
 Report preview(const Request& request, const PreviewOptions& options) {

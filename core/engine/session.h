@@ -8,9 +8,7 @@ namespace mw {
 
 class Session {
 public:
-    explicit Session(const Request& request)
-        : request_(request), parameters_(request.job.parameters, request.parameters, faults_),
-          connections_(request.job.connections, request.folder, parameters_, {request.stop, request.onWait}) {}
+    explicit Session(const Request& request);
 
     const Request& request() const { return request_; }
     const Parameters& parameters() const { return parameters_; }
@@ -19,6 +17,8 @@ public:
     const std::vector<Fault>& faults() const { return faults_; }
 
 private:
+    Parameter ask(const Setting& declared);
+
     const Request& request_;
     std::vector<Fault> faults_;
     Parameters parameters_;

@@ -34,6 +34,9 @@ Setting summariseNode(const NodeReport& node, bool wasWritten) {
         }
         summary.set("flags", flags);
     }
+    if (!node.destination.empty()) {
+        summary.set("destination", node.destination);
+    }
     if (node.unmatched) {
         summary.set("unmatched", Setting::integer(*node.unmatched));
     }

@@ -60,7 +60,7 @@ struct Node {
 
 struct Job {
     std::string name;
-    /// From name to default value.
+    /// From name to default value, or to {"connection", "query"}.
     Setting parameters = Setting::object();
     /// From name to that connection's settings.
     Setting connections = Setting::object();

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/job/json.h"
 
-#include <QSaveFile>
+#include <QString>
 
 #include <fmt/core.h>
 
@@ -105,25 +105,6 @@ Setting inDeclaredOrder(const Node& node, const NodeTypes& types) {
     return entry;
 }
 
-/// One thing to a line, so that a change reads well in a diff; short lists and pairs stay together.
-std::string laidOut(const Setting& value, std::size_t depth, std::size_t openLevels) {
-    constexpr std::size_t widest = 90;
-    std::string flat = printJson(value);
-    if ((value.items().empty() && value.members().empty()) || (openLevels == 0 && flat.size() <= widest)) {
-        return flat;
-    }
-    const std::string indent(2 * depth, ' ');
-    std::vector<std::string> lines;
-    for (const Setting& item : value.items()) {
-        lines.push_back(indent + "  " + laidOut(item, depth + 1, openLevels == 0 ? 0 : openLevels - 1));
-    }
-    for (const auto& [name, member] : value.members()) {
-        const std::size_t levels = depth > 0 ? 0 : member.isList() ? 2 : 1;
-        lines.push_back(fmt::format("{}  {}: {}", indent, printJson(name), laidOut(member, depth + 1, levels)));
-    }
-    return fmt::format("{}\n{}\n{}{}", flat.front(), joined(lines, ",\n"), indent, flat.back());
-}
-
 } // namespace
 
 Job parseJob(std::string_view text, const std::string& fileName) {
@@ -151,7 +132,7 @@ std::string printJob(const Job& job, const NodeTypes& types) {
             file.remove(optional);
         }
     }
-    return laidOut(file, 0, 1) + '\n';
+    return layOutJson(file);
 }
 
 Job loadJob(const std::filesystem::path& path) {
@@ -159,12 +140,7 @@ Job loadJob(const std::filesystem::path& path) {
 }
 
 void saveJob(const Job& job, const NodeTypes& types, const std::filesystem::path& path) {
-    QSaveFile file(QString::fromStdString(path.string()));
-    if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(printJob(job, types))) < 0 ||
-        !file.commit()) {
-        throw Failure(fmt::format("Cannot save {}: {}. Save it somewhere else.", path.string(),
-                                  file.errorString().toStdString()));
-    }
+    saveText(printJob(job, types), path);
 }
 
 } // namespace mw

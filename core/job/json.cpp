@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 
 #include <QFile>
+#include <QSaveFile>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -105,6 +106,25 @@ private:
     Setting root_;
 };
 
+/// One thing to a line, so that a change reads well in a diff; short lists and pairs stay together.
+std::string laidOut(const Setting& value, std::size_t depth, std::size_t openLevels) {
+    constexpr std::size_t widest = 90;
+    std::string flat = printJson(value);
+    if ((value.items().empty() && value.members().empty()) || (openLevels == 0 && flat.size() <= widest)) {
+        return flat;
+    }
+    const std::string indent(2 * depth, ' ');
+    std::vector<std::string> lines;
+    for (const Setting& item : value.items()) {
+        lines.push_back(indent + "  " + laidOut(item, depth + 1, openLevels == 0 ? 0 : openLevels - 1));
+    }
+    for (const auto& [name, member] : value.members()) {
+        const std::size_t levels = depth > 0 ? 0 : member.isList() ? 2 : 1;
+        lines.push_back(fmt::format("{}  {}: {}", indent, printJson(name), laidOut(member, depth + 1, levels)));
+    }
+    return fmt::format("{}\n{}\n{}{}", flat.front(), joined(lines, ",\n"), indent, flat.back());
+}
+
 } // namespace
 
 Setting parseJson(std::string_view text, const std::string& fileName) {
@@ -122,6 +142,18 @@ std::string readSmallFile(const std::filesystem::path& path) {
                             limits::jobFileBytes / limits::megabyte));
     }
     return bytes.toStdString();
+}
+
+std::string layOutJson(const Setting& setting) {
+    return laidOut(setting, 0, 1) + '\n';
+}
+
+void saveText(const std::string& text, const std::filesystem::path& path) {
+    QSaveFile file(QString::fromStdString(path.string()));
+    if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(text)) < 0 || !file.commit()) {
+        throw Failure(fmt::format("Cannot save {}: {}. Save it somewhere else.", path.string(),
+                                  file.errorString().toStdString()));
+    }
 }
 
 std::string printJson(const Setting& setting) {

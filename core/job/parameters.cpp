@@ -4,6 +4,8 @@
 #include "core/values/convert.h"
 #include "core/values/print.h"
 
+#include <QRegularExpression>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -23,6 +25,18 @@ bool isName(std::string_view name) {
 
 } // namespace
 
+bool namesPassword(std::string_view name) {
+    static const QRegularExpression pattern("passw|secret|token|(^|_)(pwd|pass)$",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(QString::fromUtf8(name)).hasMatch();
+}
+
+bool holdsPassword(std::string_view text) {
+    static const QRegularExpression pattern(R"((pwd|password)\s*=|://[^/@:]*:[^/@]*@)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(QString::fromUtf8(text)).hasMatch();
+}
+
 Type typeOfConstant(const Setting& constant) {
     if (constant.shape() == Setting::Shape::Number) {
         Arena arena;
@@ -33,17 +47,23 @@ Type typeOfConstant(const Setting& constant) {
     return {constant.shape() == Setting::Shape::Boolean ? Kind::Boolean : Kind::Untyped};
 }
 
-Parameters::Parameters(const Setting& declared, const std::map<std::string, std::string>& given,
-                       std::vector<Fault>& faults) {
+Parameters::Parameters(const Setting& declared, const std::map<std::string, std::string>& given, Asker ask,
+                       std::vector<Fault>& faults)
+    : ask_(std::move(ask)) {
     values_[runTimeName] = {};
     for (const auto& [name, fallback] : declared.members()) {
         if (!isName(name)) {
             faults.push_back(parameterFault(name, "A name is letters, digits and _, and starts with a letter."));
         }
-        if (!fallback.isScalar()) {
-            faults.push_back(parameterFault(name, "Give it a text, a number, true, false or null."));
+        const bool isQuery =
+            fallback.members().size() == 2 && fallback["connection"].isText() && fallback["query"].isText();
+        if (isQuery && !given.contains(name) && name != runTimeName) {
+            queries_[name] = fallback;
+        } else if (!fallback.isScalar() && (!isQuery || name == runTimeName)) {
+            faults.push_back(
+                parameterFault(name, R"(Give it a text, a number, true, false, null or {"connection", "query"}.)"));
         }
-        values_[name].text = fallback.isNull() ? std::nullopt : std::optional(fallback.text());
+        values_[name].text = fallback.isNull() || !fallback.isScalar() ? std::nullopt : std::optional(fallback.text());
     }
     for (const auto& [name, text] : given) {
         if (values_.contains(name)) {
@@ -99,7 +119,34 @@ const Parameter& Parameters::operator[](const std::string& name) const {
     if (found == values_.end()) {
         failJob(fmt::format("The job has no parameter {}. {}", quote(name), suggestion(name, names())));
     }
+    if (const auto query = queries_.find(name); query != queries_.end()) {
+        if (query->second.isNull()) {
+            failJob(
+                fmt::format("The parameter {} depends on itself. Change its query or its connection.", quote(name)));
+        }
+        const Setting declared = std::exchange(query->second, {});
+        try {
+            found->second = ask_(declared);
+        } catch (const Failure& failure) {
+            query->second = declared;
+            Fault fault = failure.fault();
+            fault.message = fmt::format("The parameter {}: {}", quote(name), fault.message);
+            fault.setting.clear();
+            throw Failure(std::move(fault));
+        }
+        queries_.erase(query);
+    }
     return found->second;
+}
+
+std::map<std::string, std::string> Parameters::known() const {
+    std::map<std::string, std::string> all;
+    for (const auto& [name, value] : values_) {
+        if (value.text) {
+            all[name] = *value.text;
+        }
+    }
+    return all;
 }
 
 std::string Parameters::substitute(std::string_view text) const {

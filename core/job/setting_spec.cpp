@@ -92,8 +92,13 @@ Complaint check(const Setting& value, const SettingSpec& spec) {
         return unless(value.isObject() &&
                           std::ranges::all_of(value.members(), &Setting::isScalar, &Setting::Member::second),
                       R"(Give each column a value, as in {"key": -1}.)");
+    case SettingKind::Increment:
+        return unless(
+            value["column"].isText() && hasOnly(value, {"column", "lookback"}) && value["lookback"].isScalar(),
+            R"(Give the column, and perhaps how far to look back, as in {"column": "updated", "lookback": "3 days"}.)");
     default:
-        return unless(value.isText(), "Give it as text, in double quotes.");
+        return unless(value.isText() || (spec.kind == SettingKind::Text && value.shape() == Setting::Shape::Number),
+                      "Give it as text, in double quotes.");
     }
 }
 

@@ -19,10 +19,11 @@ enum class SettingKind {
     Query,      ///< One SQL statement.
     Statements, ///< A list of SQL statements.
     TextList,
-    Column, ///< The name of a column on the side `from`.
-    Pairs,  ///< A list of pairs from the side `from` to the side `to`.
-    Types,  ///< From a column of `from` to a type's name, or to {"type", "format"}.
-    Values, ///< From a name that the setting `namesFrom` gives (the `to` of its pairs) to a constant.
+    Column,    ///< The name of a column on the side `from`.
+    Pairs,     ///< A list of pairs from the side `from` to the side `to`.
+    Types,     ///< From a column of `from` to a type's name, or to {"type", "format"}.
+    Increment, ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
+    Values,    ///< From a name that the setting `namesFrom` gives (the `to` of its pairs) to a constant.
 };
 
 /// Where the columns that a setting names are found.

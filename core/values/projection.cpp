@@ -20,10 +20,11 @@ Columns Projection::apply(const Batch& batch, Arena& arena, Refusals& refusals) 
             use.column
                 ? convertColumn(batch, *use.column, use.from, use.to, arena, refusals)
                 : arena.filled(batch.rows, use.constant ? readConstant(*use.constant, use.to, arena).value : Value());
-        if (use.dropsPadding) {
-            Value* bare = arena.column(batch.rows);
-            std::transform(values, values + batch.rows, bare, withoutPadding);
-            values = bare;
+        if (use.normalise) {
+            Value* normal = arena.column(batch.rows);
+            std::transform(values, values + batch.rows, normal,
+                           [&](Value value) { return value.isNull() ? value : use.normalise(value, arena); });
+            values = normal;
         }
         for (std::size_t row = 0; use.refusal && row < batch.rows; ++row) {
             if (auto reason = values[row].isNull() ? std::nullopt : use.refusal(values[row])) {

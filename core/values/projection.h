@@ -17,7 +17,8 @@ struct ColumnUse {
     std::optional<std::string> constant;
     /// Says why the place where the value is going cannot hold it, if it cannot. Is not asked about null.
     std::function<std::optional<std::string>(Value)> refusal;
-    bool dropsPadding = false;
+    /// Respells each value that is not null, before `refusal` sees it.
+    std::function<Value(Value, Arena&)> normalise;
 
     static ColumnUse of(const Schema& schema, std::size_t column, Type to) { return {column, schema[column], to}; }
 };

@@ -15,6 +15,8 @@ struct Field {
     Type type;
     /// How the source of an untyped column spells dates and numbers.
     std::shared_ptr<const Spelling> spelling;
+    /// For text that stands for a type that Mapwright lacks, the dialect and its name there: "postgresql:uuid".
+    std::string native;
 };
 
 struct Schema {
@@ -23,6 +25,10 @@ struct Schema {
     bool ordered = true;
     /// Each row carries the place at which a lookup applied it.
     bool ranked = false;
+    /// They come from an incremental source: they are not all the rows, and some will come again.
+    bool incremental = false;
+    /// They have left some node by its port `rejected`.
+    bool rejects = false;
 
     std::size_t size() const { return fields.size(); }
     const Field& operator[](std::size_t column) const { return fields[column]; }

@@ -7,6 +7,8 @@
 #include "core/values/print.h"
 #include "core/values/read_number.h"
 
+#include <QRandomGenerator>
+
 #include <fmt/core.h>
 #include <sqlite3.h>
 
@@ -94,13 +96,56 @@ bool isConstant(const std::string& sql) {
 
 class SqliteDatabase : public Database {
 public:
-    SqliteDatabase(const std::filesystem::path& path, std::chrono::seconds lockTimeout, Patience patience)
-        : session_(path, lockTimeout, std::move(patience)) {}
+    SqliteDatabase(const ConnectionSettings& settings, Patience patience)
+        : session_(settings.database, settings.lockTimeout, std::move(patience)) {}
 
-    SqlSyntax syntax() const override { return {.brackets = true, .backticks = true}; }
-    std::string quoted(std::string_view name) const override { return quotedWith('"', name); }
-    TableColumn columnFor(const Field& field) const override {
-        return sqliteColumn(field.name, sqliteTypeFor(field.type));
+    std::string version() override {
+        tableNames();
+        return std::string("SQLite ") + sqlite3_libversion() +
+               (session_.isMissing() ? "; a load will create the file" : "");
+    }
+    SqlSyntax syntax() override { return {.brackets = true, .backticks = true}; }
+    std::string quoted(std::string_view name) override { return quotedWith('"', name); }
+    TableColumn columnFor(const Field& field, bool /*isKey*/) override {
+        return sqliteColumn(field.name, isBinary(field.native) ? "BLOB" : sqliteTypeFor(field.type));
+    }
+    bool interleavesCursors() const override { return true; }
+
+    Statement atOrAfter(const std::string& columnSql, const TableColumn& /*column*/, const Parameter& since) override {
+        if (since.type.isTime()) {
+            // Only text that starts as an ISO date sorts as its time does, and an offset may put it a day out.
+            return Statement(fmt::format(
+                       "({0} NOT GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*' OR {0} >= coalesce(date(substr(",
+                       columnSql))
+                   << since << ", 1, 10), '-1 day'), ''))";
+        }
+        // Text sorts after every number, unless the column's affinity makes the number text too; the + prevents that.
+        return since.type.kind == Kind::Integer ? Statement("+" + columnSql + " >= ") << since : Statement("1 = 1");
+    }
+
+    /// SQLite gives a table no identity, so it gets an index of no rows, which is dropped with it.
+    std::string incarnation(const Table& table, bool forWriting) override {
+        const auto found =
+            rowsOf(Statement("SELECT name FROM sqlite_schema WHERE name GLOB 'mapwright_table_*' AND tbl_name = ")
+                   << textValue(splitTableName(table.sql).second) << " COLLATE NOCASE");
+        if (!found.empty() || !forWriting) {
+            return found.empty() ? "" : *found[0][0];
+        }
+        std::string name = fmt::format("mapwright_table_{:016x}", QRandomGenerator::global()->generate64());
+        execute(fmt::format("CREATE INDEX {} ON {} ((0)) WHERE 0", name, table.sql));
+        return name;
+    }
+
+    std::vector<IndexRebuild> rebuildableIndexes(const Table& table) override {
+        std::vector<IndexRebuild> found;
+        for (const TableIndex& index : table.indexes) {
+            // The index of a constraint has no SQL, and cannot be dropped.
+            for (const auto& row : rowsOf(Statement("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL AND name = ")
+                                          << textValue(index.name))) {
+                found.push_back({index, "DROP INDEX " + quoted(index.name), *row[0]});
+            }
+        }
+        return found;
     }
 
     void failIfMissing() const override {
@@ -134,7 +179,7 @@ public:
              rowsOf(Statement("SELECT name, type, wr FROM pragma_table_list(") << textValue(bare) << ")")) {
             table.exists = true;
             table.sql = quoted(*row[0]);
-            table.isView = row[1] == "view";
+            table.whyUnwritable = row[1] == "view" ? viewIsUnwritable : "";
             describeTable(table, *row[0], row[1] == "table" && row[2] == "0");
         }
         return table;
@@ -163,18 +208,20 @@ public:
                               joined(marks)));
     }
 
-    void update(const Table& table, const RowSet& rows, const Progress& progress) override {
+    std::int64_t update(const Table& table, const RowSet& rows, const Progress& progress) override {
         std::vector<std::string> assignments;
         for (std::size_t at = rows.keyCount; at < rows.columns.size(); ++at) {
             assignments.push_back(fmt::format("{} = ?{}", quoted(table.columns[rows.columns[at]].name), at + 1));
         }
         changeEach(table, rows, progress, fmt::format("UPDATE OR ABORT {} SET {}", table.sql, joined(assignments)));
+        return rows.size();
     }
 
     void remove(const Table& table, const RowSet& rows, const Progress& progress) override {
         changeEach(table, rows, progress, "DELETE FROM " + table.sql);
     }
 
+    void prepareCommit() override { session_.flush(); }
     void commit() override { session_.execute("COMMIT"); }
 
 private:
@@ -278,7 +325,7 @@ private:
         std::vector<std::string> spellings(rows.columns.size());
         std::vector<char> isBlob;
         for (const std::size_t column : rows.columns) {
-            isBlob.push_back(isSqliteBlob(table.columns[column]) ? 1 : 0);
+            isBlob.push_back(table.columns[column].native.empty() ? 0 : 1);
         }
         for (std::size_t page = 0; page < rows.rows->pages(); ++page) {
             const Batch batch = rows.rows->read(page);
@@ -296,9 +343,7 @@ private:
                 try {
                     session_.step(statement.get());
                 } catch (const Failure& failure) {
-                    throw Failure(fmt::format("{}The table {} refused the row {}. {} Correct the row, or the table.",
-                                              batch.origin(row).prefix(), quote(table.name),
-                                              describeRow(table, rows.columns, batch, row), failure.what()));
+                    failOnRow(table, rows, batch, row, failure.what());
                 }
                 if (session_.changes() != 1) {
                     failOnCount(table, rows, batch, row);
@@ -322,9 +367,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Database> openSqlite(const std::filesystem::path& path, std::chrono::seconds lockTimeout,
-                                     Patience patience) {
-    return std::make_unique<SqliteDatabase>(path, lockTimeout, std::move(patience));
+std::unique_ptr<Database> openSqlite(const ConnectionSettings& settings, Patience patience) {
+    return std::make_unique<SqliteDatabase>(settings, std::move(patience));
 }
 
 } // namespace mw

@@ -3,13 +3,9 @@
 
 #include "core/db/database.h"
 
-#include <chrono>
-#include <filesystem>
-
 namespace mw {
 
 /// Touches the file only when it is first used, and creates it only for a run that commits.
-std::unique_ptr<Database> openSqlite(const std::filesystem::path& path, std::chrono::seconds lockTimeout,
-                                     Patience patience);
+std::unique_ptr<Database> openSqlite(const ConnectionSettings& settings, Patience patience);
 
 } // namespace mw

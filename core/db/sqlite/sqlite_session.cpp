@@ -110,20 +110,15 @@ void SqliteSession::announce(const std::string& who) const {
 
 void SqliteSession::takeTurn() {
     auto turn = turnAt(path_);
-    constexpr int attemptsPerSecond = 50;
-    for (int attempts = 0; !turn->tryLock(); ++attempts) {
-        if (turn->error() != QLockFile::LockFailedError) {
+    patience_.waitFor("another run to finish with " + path_.filename().string(), [&] {
+        if (!turn->tryLock() && turn->error() != QLockFile::LockFailedError) {
             throw Failure(
                 fmt::format("Cannot write beside {}. Check that its folder exists, and the folder's permissions.",
                             printable(path_.string())),
                 "connection");
         }
-        throwIfStopped(patience_.stop);
-        if (attempts == attemptsPerSecond) {
-            announce("another run");
-        }
-        std::this_thread::sleep_for(1000ms / attemptsPerSecond);
-    }
+        return turn->isLocked();
+    });
     turn_ = std::move(turn);
 }
 
@@ -149,10 +144,10 @@ bool SqliteSession::keepWaiting(int attempts) {
            (isAnotherRun || std::chrono::floor<std::chrono::seconds>(now - waitingSince_) < lockTimeout_);
 }
 
-void SqliteSession::fail() const {
+void SqliteSession::fail(int status) const {
     throwIfStopped(patience_.stop);
     const std::string file = printable(path_.string());
-    switch (sqlite3_errcode(handle_) & 0xFF) {
+    switch (status & 0xFF) {
     case SQLITE_BUSY:
         throw Failure(fmt::format("{} is locked by another program, and still was after {}. Close that program or "
                                   "let it commit, and try again; or raise the connection's lock_timeout.",
@@ -161,8 +156,7 @@ void SqliteSession::fail() const {
     case SQLITE_NOTADB:
         throw Failure(file + " is not a SQLite database. Check the connection's path.", "connection");
     case SQLITE_AUTH:
-        failJob("A statement may not start or end a transaction, or attach a database: the load is one transaction. "
-                "Remove it.");
+        failOnTransactionControl();
     case SQLITE_ERROR:
     case SQLITE_CONSTRAINT:
     case SQLITE_MISMATCH:
@@ -184,7 +178,7 @@ SqliteStatement SqliteSession::prepare(const Statement& statement) {
         const int status = sqlite3_prepare_v2(handle_, rest, -1, &prepared, &rest);
         preparingUsers_ = false;
         if (status != SQLITE_OK) {
-            fail();
+            fail(status);
         }
         return SqliteStatement(prepared, sqlite3_finalize);
     };
@@ -206,9 +200,15 @@ SqliteStatement SqliteSession::prepare(const Statement& statement) {
 bool SqliteSession::step(sqlite3_stmt* statement) {
     const int status = sqlite3_step(statement);
     if (status != SQLITE_ROW && status != SQLITE_DONE) {
-        fail();
+        fail(status);
     }
     return status == SQLITE_ROW;
+}
+
+void SqliteSession::flush() {
+    if (const int status = sqlite3_db_cacheflush(handle_); status != SQLITE_OK) {
+        fail(status);
+    }
 }
 
 std::int64_t SqliteSession::changes() const {

@@ -31,6 +31,8 @@ public:
     bool step(sqlite3_stmt* statement);
     std::int64_t changes() const;
     void execute(const Statement& statement);
+    /// Writes what has changed to the file, which takes the lock and the room that a commit needs.
+    void flush();
 
     /// Held by whoever reads, since a column may be surveyed while another thread fetches.
     std::mutex& mutex() { return mutex_; }
@@ -40,7 +42,7 @@ private:
     void takeTurn();
     bool keepWaiting(int attempts);
     void announce(const std::string& who) const;
-    [[noreturn]] void fail() const;
+    [[noreturn]] void fail(int status) const;
 
     std::filesystem::path path_;
     std::chrono::seconds lockTimeout_;

@@ -81,7 +81,12 @@ TableColumn sqliteColumn(std::string name, std::string declared) {
     const Type type = column.type;
     if (key.starts_with("char(") || key.starts_with("nchar(") || key.starts_with("character(")) {
         std::from_chars(&key[key.find('(') + 1], key.data() + key.size(), column.paddedTo);
+        column.setPadded(column.paddedTo);
     }
+    column.native = mentions(key, {"blob"}) ? "sqlite:BLOB" : "";
+    // Any other value may be stored in several spellings.
+    column.isSearchable =
+        type.kind == Kind::Integer || (type.kind == Kind::Text && column.paddedTo == 0 && column.native.empty());
     if (type.kind == Kind::Float) {
         column.refusal = [](Value value) { return std::isnan(value.real()) ? "would become null in SQLite" : nullptr; };
     } else if (isKeptAsText(key)) {
@@ -117,10 +122,6 @@ std::string sqliteTypeFor(Type type) {
         std::ranges::transform(name, name.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
         return name;
     }
-}
-
-bool isSqliteBlob(const TableColumn& column) {
-    return mentions(nameKey(column.declared), {"blob"});
 }
 
 } // namespace mw

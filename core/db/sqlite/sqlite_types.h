@@ -7,7 +7,5 @@ namespace mw {
 
 TableColumn sqliteColumn(std::string name, std::string declared);
 std::string sqliteTypeFor(Type type);
-/// Its values travel as \x and hexadecimal digits.
-bool isSqliteBlob(const TableColumn& column);
 
 } // namespace mw

@@ -25,7 +25,7 @@ void bindReturns(Binder& binder, MatchPlan& plan, Schema& out) {
     Schema returned;
     for (const Pair& pair : readPairs(binder.setting("returns"))) {
         if (const auto use = bindFrom(binder, Side::Reference, pair, "returns")) {
-            const Field field{pair.to, use->to, use->from.spelling};
+            const Field field{pair.to, use->to, use->from.spelling, use->from.native};
             if (binder.side(Side::Input).find(pair.to) && out.find(pair.to)) {
                 auto pairs = readPairs(binder.setting("returns"));
                 std::ranges::find(pairs, pair)->to = "ref_" + pair.to;

@@ -168,8 +168,9 @@ TableReadPlan planTableRead(Binder& binder, const Table* table, Statement query,
                                 survey(*database, *whole, column, visit);
                             }});
         raw.type = {};
-        plan.schema.fields.push_back(
-            {raw.name, types[column].type, types[column].type.isTextual() ? raw.spelling : nullptr});
+        plan.schema.fields.push_back({raw.name, types[column].type,
+                                      types[column].type.isTextual() ? raw.spelling : nullptr,
+                                      types[column].type.isTextual() ? raw.native : ""});
     }
     return plan;
 }

@@ -47,10 +47,8 @@ void bindTableSource(Binder& binder) {
     Statement query;
     Table table;
     if (isQuery) {
-        query = binder.blaming("query", [&] {
-            return Statement::fromUser(binder.setting("query").text(), database.syntax(),
-                                       binder.session().parameters());
-        });
+        query = binder.blaming(
+            "query", [&] { return binder.session().connections().usersSql(database, binder.setting("query").text()); });
         table.columns = describeQuery(database, query);
     } else {
         table = findTable(binder, database);

@@ -52,8 +52,8 @@ TargetTable::TargetTable(Binder& binder) : binder_(binder), database_(*binder.co
     identity_ = binder.connection().identity + '\n' + folded(table_.sql);
     binder.planned().destination = binder.text("connection") + '.' + table_.name;
     binder.planned().database = &database_;
-    if (table_.isView) {
-        binder.fault("table", quote(table_.name) + " is a view. Choose the table behind it.");
+    if (!table_.whyUnwritable.empty()) {
+        binder.fault("table", fmt::format("The table {} {}.", quote(table_.name), table_.whyUnwritable));
     }
     if (const auto earlier = binder.destinations().tables.find(identity_);
         earlier != binder.destinations().tables.end()) {
@@ -108,7 +108,7 @@ std::optional<std::size_t> TargetTable::column(const Field& field, const std::st
     }
     used_.push_back(*found);
     if (*found >= storedWidth_) {
-        column = database_.columnFor(field);
+        column = binder_.blaming(setting, [&] { return database_.columnFor(field, setting == "keys"); });
     } else if (column.fill == Fill::Computed) {
         binder_.fault(setting, fmt::format("The database works out {} itself. Leave it out.", quote(column.name)));
     } else if (column.declared.empty() && !upstreamRows_) {
@@ -137,7 +137,7 @@ std::optional<ColumnUse> TargetTable::map(const Pair& pair, const std::string& s
     if (!useAs(binder_, *use, stored.type, setting)) {
         return std::nullopt;
     }
-    use->dropsPadding = stored.paddedTo > 0;
+    use->normalise = stored.normalise;
     if (stored.refusal) {
         use->refusal = [stored](Value value) -> std::optional<std::string> {
             const char* why = stored.refusal(value);
@@ -173,9 +173,8 @@ std::vector<Statement> TargetTable::statements(const std::string& setting) {
     std::vector<Statement> all;
     for (const Setting& sql : binder_.setting(setting).items()) {
         if (!trimmed(sql.text()).empty()) {
-            all.push_back(binder_.blaming(setting, [&] {
-                return Statement::fromUser(sql.text(), database_.syntax(), binder_.session().parameters());
-            }));
+            all.push_back(binder_.blaming(
+                setting, [&] { return binder_.session().connections().usersSql(database_, sql.text()); }));
         }
     }
     return all;

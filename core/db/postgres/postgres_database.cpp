@@ -1,0 +1,291 @@
+#include "core/db/postgres/postgres_database.h"
+
+#include "core/base/text.h"
+#include "core/db/postgres/postgres_catalogue.h"
+#include "core/db/postgres/postgres_link.h"
+#include "core/db/postgres/postgres_types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace mw {
+namespace {
+
+bool endsTransaction(const Statement& statement) {
+    static constexpr std::array<std::string_view, 8> words{"begin",    "start", "commit",    "end",
+                                                           "rollback", "abort", "savepoint", "release"};
+    return std::ranges::count(words, statement.opening.substr(0, statement.opening.find(' '))) > 0 ||
+           statement.opening == "prepare transaction";
+}
+
+/// Whether the server may store a value that differs from its text as the same value.
+bool isRespelt(const TableColumn& column) {
+    return !column.native.empty() && !column.normalise;
+}
+
+class PostgresDatabase : public ServerDatabase {
+public:
+    PostgresDatabase(const ConnectionSettings& settings, const Patience& patience, Connect connect,
+                     bool overridesIdentity)
+        : ServerDatabase(settings, patience, std::move(connect)), overridesIdentity_(overridesIdentity) {}
+
+    std::string version() override { return "PostgreSQL " + *rowsOf("SELECT current_setting('server_version')")[0][0]; }
+    SqlSyntax syntax() override { return {.dollarQuotes = true}; }
+    std::string quoted(std::string_view name) override { return quotedWith('"', name); }
+    TableColumn columnFor(const Field& field, bool /*isKey*/) override {
+        checkPostgresName(field.name);
+        return postgresColumn(field.name, postgresTypeFor(field));
+    }
+
+    std::vector<std::string> tableNames() override { return postgresTableNames(*this); }
+    Table table(const std::string& name) override {
+        Table table = findPostgresTable(*this, name);
+        if (table.exists) {
+            describePostgresTable(*this, table);
+        }
+        return table;
+    }
+    std::vector<IndexRebuild> rebuildableIndexes(const Table& table) override {
+        return postgresIndexRebuilds(*this, table);
+    }
+    std::string incarnation(const Table& table, bool /*forWriting*/) override {
+        return *rowsOf(Statement("SELECT CAST(CAST(").append(regclass(table)) << " AS oid) AS bigint)")[0][0];
+    }
+
+    std::vector<TableColumn> describe(const Statement& query) override {
+        recover();
+        const bool isQuery = !endsTransaction(query);
+        std::vector<TableColumn> columns =
+            guarded([&] { return isQuery ? link().describe(query) : std::vector<TableColumn>(); });
+        static constexpr std::array<std::string_view, 5> writes{"insert", "update", "delete", "merge", "call"};
+        if (columns.empty() || std::ranges::count(writes, query.opening.substr(0, query.opening.find(' '))) > 0) {
+            failJob("A query must give rows and change nothing. Write a SELECT.");
+        }
+        return columns;
+    }
+
+    std::unique_ptr<Cursor> read(const Statement& query) override {
+        recover();
+        return guarded([&] { return std::make_unique<WatchedCursor>(link().read(query), needsRecovery_); });
+    }
+
+    std::int64_t peek(const std::string& sequence) override {
+        const auto found = rowsOf(
+            Statement("SELECT coalesce(pg_sequence_last_value(seqrelid) + seqincrement, seqstart) FROM pg_sequence "
+                      "WHERE seqrelid = ")
+                .append(sequenceNamed(sequence)));
+        if (found.empty()) {
+            failJob(fmt::format("There is no sequence {}. Create it, or correct the name.", quote(sequence)),
+                    "sequence");
+        }
+        return std::stoll(*found[0][0]);
+    }
+
+    std::vector<std::int64_t> draw(const std::string& sequence, std::size_t count) override {
+        beginWrites();
+        std::vector<std::int64_t> numbers;
+        for (const auto& row : rowsOf(Statement("SELECT nextval(s) FROM (SELECT ").append(sequenceNamed(sequence))
+                                      << fmt::format(" s OFFSET 0) named, generate_series(1, {})", count))) {
+            numbers.push_back(std::stoll(*row[0]));
+        }
+        beginReads();
+        return numbers;
+    }
+
+    void beginWrites() override {
+        link().execute("ROLLBACK TO reading");
+        link().execute("RELEASE reading");
+        isReading_ = needsRecovery_ = false;
+    }
+
+    void define(const std::string& sql, const std::string& /*undo*/) override {
+        // Two runs that create one table at the same moment would trip over each other's rows in the catalogue.
+        if (sql.find("mapwright_marks") != std::string::npos) {
+            takeTurn("mapwright_marks", [&] { return tryLock("pg_try_advisory_xact_lock", "mapwright_marks"); });
+            link().execute("CREATE TABLE IF NOT EXISTS" + sql.substr(std::string_view("CREATE TABLE").size()));
+        } else {
+            link().execute(sql);
+        }
+    }
+
+    std::int64_t execute(const Statement& statement) override {
+        if (endsTransaction(statement)) {
+            failOnTransactionControl();
+        }
+        return link().execute(statement);
+    }
+
+    void insert(const Table& table, const RowSet& rows, const Progress& progress) override {
+        link().insert(fmt::format("{} ({}){}", table.sql, columnList(table, rows.columns),
+                                  overridesIdentity_ ? "" : " OVERRIDING SYSTEM VALUE"),
+                      table, rows, progress);
+        for (const std::size_t column : rows.columns) {
+            if (table.columns[column].fill == TableColumn::Fill::Counter) {
+                advanceCounter(table, table.columns[column].name);
+            }
+        }
+    }
+
+    void prepareCommit() override { link().execute("SET CONSTRAINTS ALL IMMEDIATE"); }
+
+private:
+    /// Notes a query that fails or is left unfinished, since either spoils the transaction for the next.
+    class WatchedCursor : public Cursor {
+    public:
+        WatchedCursor(std::unique_ptr<Cursor> cursor, bool& needsRecovery)
+            : cursor_(std::move(cursor)), needsRecovery_(needsRecovery) {}
+        ~WatchedCursor() override { needsRecovery_ = needsRecovery_ || !atEnd_; }
+
+        Batch fetch(std::size_t mostRows) override {
+            Batch batch = cursor_->fetch(mostRows);
+            atEnd_ = batch.rows == 0;
+            return batch;
+        }
+
+    private:
+        std::unique_ptr<Cursor> cursor_;
+        bool& needsRecovery_;
+        bool atEnd_ = false;
+    };
+
+    template <typename Action>
+    std::invoke_result_t<Action> guarded(const Action& action) {
+        try {
+            return action();
+        } catch (const Failure&) {
+            needsRecovery_ = true;
+            throw;
+        }
+    }
+
+    void recover() {
+        if (std::exchange(needsRecovery_, false) && isReading_) {
+            beginWrites();
+            beginReads();
+        }
+    }
+
+    void configure() override {
+        // A timeout of 0 would mean none.
+        link().execute(fmt::format(
+            "SELECT set_config(name, value, false) FROM (VALUES ('TimeZone', 'UTC'), ('DateStyle', 'ISO, YMD'), "
+            "('IntervalStyle', 'postgres'), ('extra_float_digits', '3'), ('bytea_output', 'hex'), ('jit', 'off'), "
+            "('standard_conforming_strings', 'on'), ('lock_timeout', '{}')) t(name, value)",
+            std::clamp<std::int64_t>(settings().lockTimeout.count(), 0, 2'000'000) * 1000 + 1));
+    }
+
+    bool tryLock(const char* function, const std::string& name) {
+        return rowsOf(Statement(fmt::format("SELECT CAST({}(hashtextextended(CAST(", function))
+                      << textValue("mapwright " + name) << " AS text), 0)) AS int)")[0][0] == "1";
+    }
+
+    /// The turn is taken outside the transaction, whose first query would fix its snapshot before the wait.
+    void begin(const std::vector<std::string>& claimed) override {
+        std::map<std::string, std::string> names;
+        for (const std::string& name : claimed) {
+            names[folded(findPostgresTable(*this, name).sql)] = name;
+        }
+        for (const auto& entry : names) {
+            takeTurn(entry.second, [&] { return tryLock("pg_try_advisory_lock", entry.first); });
+        }
+        std::vector<std::string> existing;
+        for (const std::string& name : claimed) {
+            if (const Table table = findPostgresTable(*this, name); table.exists && table.whyUnwritable.empty()) {
+                existing.push_back(table.sql);
+            }
+        }
+        std::ranges::sort(existing);
+        link().execute(claimed.empty() ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                                       : "BEGIN ISOLATION LEVEL REPEATABLE READ");
+        if (!existing.empty()) {
+            link().execute("LOCK TABLE " + joined(existing) + " IN SHARE ROW EXCLUSIVE MODE");
+        }
+        beginReads();
+    }
+
+    /// Inside a savepoint, read-only is something that a query cannot undo and the run can.
+    void beginReads() {
+        link().execute("SAVEPOINT reading");
+        link().execute("SET LOCAL transaction_read_only = on");
+        isReading_ = true;
+    }
+
+    Statement sequenceNamed(const std::string& sequence) {
+        const auto [schema, bare] = splitTableName(sequence);
+        const std::string exact = (schema.empty() ? "" : quoted(schema) + '.') + quoted(bare);
+        return Statement("coalesce(to_regclass(CAST(")
+               << textValue(exact) << " AS text)), to_regclass(CAST(" << textValue(folded(exact)) << " AS text)))";
+    }
+
+    /// Only ever forward, since a rollback does not take it back.
+    void advanceCounter(const Table& table, const std::string& column) {
+        link().execute(
+            Statement("SELECT setval(s, greatest) FROM CAST(pg_get_serial_sequence(CAST(")
+            << textValue(table.sql) << " AS text), CAST(" << textValue(column)
+            << fmt::format(
+                   " AS text)) AS regclass) s JOIN pg_sequence ON seqrelid = s, (SELECT max({}) AS greatest FROM {}) t "
+                   "WHERE seqincrement > 0 AND greatest > coalesce(pg_sequence_last_value(s), seqstart - 1)",
+                   quoted(column), table.sql));
+    }
+
+    std::string createStage(const Table& table, const RowSet& /*rows*/, const std::string& columns) override {
+        std::string name = "pg_temp." + stageName();
+        link().execute(fmt::format("CREATE TEMP TABLE {} ON COMMIT DROP AS SELECT {} FROM {} WITH NO DATA", name,
+                                   columns, table.sql));
+        return name;
+    }
+
+    /// The planner needs to know how few the staged rows are, to go by an index; a small sample tells it that.
+    void analyse(const Staged& staged) {
+        link().execute(
+            "SELECT set_config('default_statistics_target', '10', true), set_config('work_mem', '128MB', true)");
+        link().execute("ANALYZE " + staged.name);
+    }
+
+    std::pair<std::int64_t, std::int64_t> updateFrom(const Table& table, const RowSet& rows,
+                                                     const Staged& staged) override {
+        analyse(staged);
+        std::vector<std::string> assignments;
+        std::vector<std::string> differences;
+        for (const auto& [column, value] : staged.assignments) {
+            assignments.push_back(column + " = " + value);
+            differences.push_back(fmt::format("CAST(t.{} AS text) IS DISTINCT FROM CAST({} AS text)", column, value));
+        }
+        const std::string update = fmt::format("UPDATE {} t SET {} FROM {} s WHERE {}", table.sql, joined(assignments),
+                                               staged.name, staged.match);
+        if (std::ranges::none_of(rows.columns, [&](std::size_t column) { return isRespelt(table.columns[column]); })) {
+            const std::int64_t matched = link().execute(update);
+            return {matched, matched};
+        }
+        const auto matched =
+            rowsOf(fmt::format("SELECT count(*) FROM {} t, {} s WHERE {}", table.sql, staged.name, staged.match));
+        return {std::stoll(*matched[0][0]),
+                link().execute(fmt::format("{} AND ({})", update, joined(differences, " OR ")))};
+    }
+
+    std::int64_t deleteBy(const Table& table, const Staged& staged) override {
+        analyse(staged);
+        return link().execute(
+            fmt::format("DELETE FROM {} t USING {} s WHERE {}", table.sql, staged.name, staged.match));
+    }
+
+    const bool overridesIdentity_;
+    bool isReading_ = false;
+    bool needsRecovery_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Database> openPostgres(const ConnectionSettings& settings, const Patience& patience) {
+    return openPostgres(
+        settings, patience, [settings, stop = patience.stop] { return connectPostgres(settings, stop); }, true);
+}
+
+std::unique_ptr<Database> openPostgres(const ConnectionSettings& settings, const Patience& patience,
+                                       ServerDatabase::Connect connect, bool overridesIdentity) {
+    return std::make_unique<PostgresDatabase>(settings, patience, std::move(connect), overridesIdentity);
+}
+
+} // namespace mw
