@@ -1,6 +1,12 @@
+find_package(PkgConfig REQUIRED)
+find_package(PostgreSQL REQUIRED)
+pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(mapwright_test_support STATIC ${sources})
 set_target_properties(mapwright_test_support PROPERTIES AUTOMOC ON)
-target_link_libraries(mapwright_test_support PUBLIC mapwright_core Qt6::Test PRIVATE Qt6::Sql)
+target_link_libraries(mapwright_test_support PUBLIC mapwright_core Qt6::Test PRIVATE Qt6::Sql PostgreSQL::PostgreSQL PkgConfig::mariadb)
 target_compile_definitions(mapwright_test_support PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
+set_source_files_properties(test_servers.cpp PROPERTIES COMPILE_DEFINITIONS DEFAULT_SERVERS="${PROJECT_SOURCE_DIR}/build/servers")
+target_compile_options(mapwright_test_support PRIVATE -O0)
 add_dependencies(mapwright_test_support mapwright)

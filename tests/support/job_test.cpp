@@ -18,4 +18,35 @@ void TunedTest::init() {
     tuning = {threads, batchRows};
 }
 
+void DatabasesTest::initTestCase_data() {
+    QTest::addColumn<QString>("driver");
+    QTest::addColumn<int>("threads");
+    QTest::addColumn<std::size_t>("batchRows");
+    const QString wanted = qEnvironmentVariable("MAPWRIGHT_TEST_DRIVERS");
+    int rows = 0;
+    for (const std::string& name : drivers()) {
+        const QString driver = QString::fromStdString(name);
+        if (!wanted.isEmpty() && !wanted.split(',').contains(driver)) {
+            continue;
+        }
+        ++rows;
+        QTest::newRow(name.c_str()) << driver << Tuning().threads << Tuning().batchRows;
+        if (isTuned()) {
+            QTest::addRow("%s, batch 3", name.c_str()) << driver << 4 << std::size_t{3};
+        }
+        if (isTuned() && name == "sqlite") {
+            QTest::addRow("%s, batch 1", name.c_str()) << driver << 1 << std::size_t{1};
+        }
+    }
+    QVERIFY2(rows > 0, "MAPWRIGHT_TEST_DRIVERS leaves this test no database.");
+}
+
+void DatabasesTest::init() {
+    QFETCH_GLOBAL(QString, driver);
+    QFETCH_GLOBAL(int, threads);
+    QFETCH_GLOBAL(std::size_t, batchRows);
+    use(driver.toStdString());
+    tuning = {threads, batchRows};
+}
+
 } // namespace mw::test

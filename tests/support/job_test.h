@@ -23,4 +23,18 @@ private slots:
     void init();
 };
 
+/// Runs each function on SQLite, PostgreSQL, MariaDB and ODBC, or on those that MAPWRIGHT_TEST_DRIVERS lists.
+class DatabasesTest : public JobTest {
+    Q_OBJECT
+
+protected:
+    virtual Words drivers() const { return {"sqlite", "postgresql", "mysql", "odbc"}; }
+    /// Runs each function again at batch sizes 1 and 3 on SQLite, and at 3 elsewhere.
+    virtual bool isTuned() const { return false; }
+
+private slots:
+    void initTestCase_data();
+    void init();
+};
+
 } // namespace mw::test

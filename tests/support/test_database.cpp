@@ -36,6 +36,7 @@ public:
     }
     ~SqliteDatabase() override { QSqlDatabase::removeDatabase(file_); }
 
+    std::string name() const override { return "dw.sqlite"; }
     std::string connection() const override {
         return R"({"driver": "sqlite", "database": "dw.sqlite", "lock_timeout": 1})";
     }

@@ -10,6 +10,8 @@ class TestDatabase {
 public:
     virtual ~TestDatabase() = default;
 
+    /// The database's name on its server, or its file's.
+    virtual std::string name() const = 0;
     /// The connection's settings, as JSON.
     virtual std::string connection() const = 0;
     /// Leaves it with no tables.
@@ -21,5 +23,8 @@ public:
 
 /// The file dw.sqlite in that folder, which is not there until something writes to it.
 std::unique_ptr<TestDatabase> sqliteDatabase(const std::string& folder);
+/// "postgresql", "mysql", or "odbc" for PostgreSQL through the data source of the same name as the database. It is a
+/// new database on a test server, used as `admin`. In `sql`, MariaDB too takes names in double quotes.
+std::unique_ptr<TestDatabase> serverDatabase(const std::string& driver);
 
 } // namespace mw::test

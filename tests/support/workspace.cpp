@@ -6,6 +6,7 @@
 #include "core/nodes/node_types.h"
 
 #include <QDir>
+#include <QJsonDocument>
 
 #include <fmt/format.h>
 
@@ -14,6 +15,14 @@ namespace {
 
 std::string followedBy(const std::string& members, const std::string& more) {
     return members + (members.empty() || more.empty() ? "" : ", ") + more;
+}
+
+QVariantMap membersOf(const std::string& json) {
+    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(json));
+    if (!document.isObject()) {
+        throw std::runtime_error("Not a JSON object: " + json);
+    }
+    return document.toVariant().toMap();
 }
 
 std::string describe(const std::vector<Fault>& faults) {
@@ -65,13 +74,28 @@ std::string outcome(const Report& report) {
     return text;
 }
 
-Workspace::Workspace() : database_(sqliteDatabase(folder())) {}
+Workspace::Workspace() {
+    qputenv("XDG_STATE_HOME", state_.path().toUtf8());
+    use("sqlite");
+}
+
+void Workspace::use(const std::string& driver) {
+    std::unique_ptr<TestDatabase>& database = databases_[driver];
+    if (!database) {
+        database = driver == "sqlite" ? sqliteDatabase(folder()) : serverDatabase(driver);
+    }
+    driver_ = driver;
+    database_ = database.get();
+}
 
 void Workspace::reset() {
     given.clear();
+    connectionChanges.clear();
     database_->reset();
-    for (const auto& entry : std::filesystem::directory_iterator(folder())) {
-        std::filesystem::remove_all(entry);
+    for (const QTemporaryDir* emptied : {&folder_, &state_}) {
+        for (const auto& entry : std::filesystem::directory_iterator(emptied->path().toStdString())) {
+            std::filesystem::remove_all(entry);
+        }
     }
 }
 
@@ -100,8 +124,11 @@ std::string Workspace::files() const {
 }
 
 void Workspace::setJob(const Words& nodes, const std::string& parameters) const {
+    QVariantMap connection = membersOf(database_->connection());
+    connection.insert(membersOf('{' + connectionChanges + '}'));
+    const std::string settings = QJsonDocument::fromVariant(connection).toJson(QJsonDocument::Compact).toStdString();
     write(jobFile, fmt::format(R"({{"format": 1, "parameters": {}, "connections": {{"dw": {}}}, "nodes": [{}]}})",
-                               parameters, database_->connection(), fmt::join(nodes, ",\n")));
+                               parameters, settings, fmt::join(nodes, ",\n")));
 }
 
 Request Workspace::request() const {

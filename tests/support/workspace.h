@@ -31,7 +31,11 @@ public:
 
     Workspace();
 
-    /// An empty folder and an empty database.
+    /// Puts an empty database behind `dw`: "sqlite", as at first, "postgresql", "mysql" or "odbc".
+    void use(const std::string& driver);
+    const std::string& driver() const { return driver_; }
+    TestDatabase& database() const { return *database_; }
+    /// An empty folder, history and database.
     void reset();
     std::filesystem::path folder() const;
     void write(const std::string& name, const std::string& bytes) const;
@@ -54,10 +58,16 @@ public:
     Tuning tuning;
     /// As --set gives them.
     std::map<std::string, std::string> given;
+    /// Members of a JSON object, which `setJob` puts over the settings of `dw`.
+    std::string connectionChanges;
 
 private:
     QTemporaryDir folder_;
-    std::unique_ptr<TestDatabase> database_;
+    /// Stands in for XDG_STATE_HOME.
+    QTemporaryDir state_;
+    std::map<std::string, std::unique_ptr<TestDatabase>> databases_;
+    std::string driver_;
+    TestDatabase* database_ = nullptr;
 };
 
 } // namespace mw::test
