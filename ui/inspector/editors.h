@@ -22,6 +22,9 @@ SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& s
 SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec);
 
+// In increment_editor.cpp.
+SettingEditor* makeIncrementEditor(const Subject& subject, const SettingSpec& spec);
+
 // In mapping_editor.cpp.
 SettingEditor* makeMappingEditor(const Subject& subject, const SettingSpec& spec);
 

@@ -4,6 +4,7 @@
 #include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
+#include "ui/inspector/connection_form.h"
 #include "ui/inspector/fault_list.h"
 #include "ui/inspector/field_grid.h"
 #include "ui/inspector/node_page.h"
@@ -103,7 +104,7 @@ QWidget* JobPage::connectionCard(const std::string& name) {
     card->setObjectName("floating");
     auto* layout = columnLayout(card, 8, {10, 10, 10, 4});
     layout->addLayout(head);
-    layout->addWidget(new SettingForm({job_, Subject::Kind::Connection, name}));
+    layout->addWidget(makeConnectionForm(job_, name));
     return card;
 }
 

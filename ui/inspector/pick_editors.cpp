@@ -3,6 +3,7 @@
 #include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
+#include "ui/inspector/connection_form.h"
 #include "ui/inspector/editors.h"
 #include "ui/inspector/setting_form.h"
 #include "ui/theme/controls.h"
@@ -136,8 +137,7 @@ public:
         if (std::exchange(shown_, wanted) != wanted) {
             clearLayout(details_->layout());
             if (!wanted.empty()) {
-                auto* form = new SettingForm({subject().job(), Subject::Kind::Connection, wanted});
-                details_->layout()->addWidget(form);
+                details_->layout()->addWidget(makeConnectionForm(subject().job(), wanted));
             }
         }
         details_->setVisible(!wanted.empty());

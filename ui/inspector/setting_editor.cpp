@@ -83,6 +83,8 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
         return spec.to == Side::None ? makeColumnListEditor(subject, spec) : makeMappingEditor(subject, spec);
     case SettingKind::Types:
         return makeTypesEditor(subject, spec);
+    case SettingKind::Increment:
+        return makeIncrementEditor(subject, spec);
     case SettingKind::Values:
         return makeValuesEditor(subject, spec);
     }

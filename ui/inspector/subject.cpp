@@ -10,7 +10,9 @@ namespace mw {
 
 const SettingSpecs& Subject::specs() const {
     if (kind_ == Kind::Connection) {
-        return connectionSettings();
+        // Editors hold on to their declarations.
+        static std::map<std::string, SettingSpecs> byDriver;
+        return byDriver.try_emplace(settings()["driver"].text(), connectionSettingsFor(settings())).first->second;
     }
     static const Node gone;
     const Node* node = job_->document.job().find(name_);
@@ -56,7 +58,7 @@ void Subject::set(const QString& description, const std::vector<Setting::Member>
             changeSettings(node->settings, specs(), edits);
         } else if (kind_ == Kind::Connection && job.connections.has(name_)) {
             Setting connection = job.connections[name_];
-            changeSettings(connection, specs(), edits);
+            changeSettings(connection, connectionSettings(), edits);
             job.connections.set(name_, connection);
         }
     };
