@@ -41,6 +41,10 @@ std::vector<IndexRebuild> Database::rebuildableIndexes(const Table& /*table*/) {
             "rebuild_indexes");
 }
 
+void Database::defineShared(const std::string& tableSql, const std::string& definition) {
+    define(fmt::format("CREATE TABLE {} ({})", tableSql, definition), {});
+}
+
 void Database::define(const std::string& sql, const std::string& /*undo*/) {
     execute(sql);
 }
@@ -71,11 +75,14 @@ std::string Database::columnList(const Table& table, std::span<const std::size_t
 std::pair<std::string, std::string> splitTableName(std::string_view name) {
     std::pair<std::string, std::string> parts;
     bool inQuotes = false;
+    char mark = '"';
     for (std::size_t at = 0; at < name.size(); ++at) {
-        if (inQuotes && name.substr(at).starts_with("\"\"")) {
+        if (inQuotes && name.substr(at).starts_with(std::string(2, mark))) {
             parts.second += name[at++];
-        } else if (name[at] == '"' && (inQuotes || parts.second.empty())) {
+        } else if (inQuotes ? name[at] == mark
+                            : parts.second.empty() && (name[at] == '"' || name[at] == '`' || name[at] == '[')) {
             inQuotes = !inQuotes;
+            mark = name[at] == '[' ? ']' : name[at];
         } else if (name[at] == '.' && !inQuotes && parts.first.empty()) {
             std::swap(parts.first, parts.second);
         } else {

@@ -48,13 +48,6 @@ public:
     virtual Batch fetch(std::size_t mostRows) = 0;
 };
 
-/// An index that can be dropped and made again within the transaction.
-struct IndexRebuild {
-    TableIndex index;
-    std::string drop;
-    std::string create;
-};
-
 /// It connects when it is first used, and starts read-only, with one snapshot for all its reading. A run then calls
 /// `claim`, reads, and calls `beginWrites`, `define`, the writing calls, `prepareCommit` and `commit`, in that order.
 /// What is not committed is undone when it is destroyed.
@@ -100,6 +93,8 @@ public:
     virtual void beginWrites() {}
     /// Runs CREATE or ALTER. Where a rollback does not take that back, `undo` does, unless it is empty.
     virtual void define(const std::string& sql, const std::string& undo);
+    /// Creates a table that is never taken back, and that another run may be creating at this moment.
+    virtual void defineShared(const std::string& tableSql, const std::string& definition);
     /// Returns how many rows it changed. An analyst's statement that would end the transaction is refused.
     virtual std::int64_t execute(const Statement& statement) = 0;
     /// Writes generated columns as given, and leaves their counters ahead of them.
@@ -118,7 +113,8 @@ public:
     std::string columnList(const Table& table, std::span<const std::size_t> columns);
 };
 
-/// The parts of schema.table, each of which may stand in double quotes. The schema is empty if there is none.
+/// The parts of schema.table, each of which may stand in double quotes, backticks or square brackets. The schema is
+/// empty if there is none.
 std::pair<std::string, std::string> splitTableName(std::string_view name);
 /// Throws the fault of a server that does not answer, or does not let the user in.
 [[noreturn]] void failUnreachable(const ConnectionSettings& settings, const std::string& reason);

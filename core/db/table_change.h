@@ -16,6 +16,13 @@ struct RowSet {
     std::int64_t size() const { return rows ? rows->rows() : 0; }
 };
 
+/// An index that can be dropped and made again within the transaction.
+struct IndexRebuild {
+    TableIndex index;
+    std::string drop;
+    std::string create;
+};
+
 /// Applied in the order of its members.
 struct TableChange {
     /// With the columns that it will have. It is created if it does not exist.
@@ -23,11 +30,22 @@ struct TableChange {
     /// How many of the last columns an existing table has yet to be given.
     std::size_t addedColumns = 0;
     std::vector<Statement> before;
+    /// Dropped here, and made again after the inserts.
+    std::vector<IndexRebuild> rebuilds;
     bool empties = false;
     RowSet deletes;
-    RowSet updates;
+    /// Each with columns of its own. No row is in two of them.
+    std::vector<RowSet> updates;
     RowSet inserts;
     std::vector<Statement> after;
+
+    std::int64_t updateCount() const {
+        std::int64_t count = 0;
+        for (const RowSet& rows : updates) {
+            count += rows.size();
+        }
+        return count;
+    }
 };
 
 } // namespace mw

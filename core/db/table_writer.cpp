@@ -13,19 +13,9 @@ std::string definitionOf(Database& database, const TableColumn& column) {
     return fmt::format("{} {}{}", database.quoted(column.name), column.declared, column.notNull ? " NOT NULL" : "");
 }
 
-void create(Database& database, const Table& table) {
-    std::vector<std::string> parts;
-    parts.reserve(table.columns.size() + table.indexes.size());
-    for (const TableColumn& column : table.columns) {
-        parts.push_back(definitionOf(database, column));
-    }
-    for (const TableIndex& index : table.indexes) {
-        std::vector<std::string> names(index.columns.size());
-        std::ranges::transform(index.columns, names.begin(),
-                               [&](const std::string& name) { return database.quoted(name); });
-        parts.push_back(fmt::format("{} ({})", index.isPrimary ? "PRIMARY KEY" : "UNIQUE", joined(names)));
-    }
-    database.execute(fmt::format("CREATE TABLE {} ({})", table.sql, joined(parts)));
+std::string quotedList(Database& database, std::vector<std::string> names) {
+    std::ranges::transform(names, names.begin(), [&](const std::string& name) { return database.quoted(name); });
+    return joined(names);
 }
 
 void runAll(Database& database, const std::vector<Statement>& statements, const char* setting) {
@@ -38,29 +28,84 @@ void runAll(Database& database, const std::vector<Statement>& statements, const 
     }
 }
 
+/// Where the database does not say which key is there twice, it is looked for.
+std::string repeatedKey(Database& database, const Table& table, const TableIndex& index) {
+    if (!index.isUnique || index.columns.empty()) {
+        return {};
+    }
+    std::vector<std::string> parts;
+    for (const std::string& column : index.columns) {
+        parts.push_back(database.quoted(column) + " IS NOT NULL");
+    }
+    const Batch found = database
+                            .read(fmt::format("SELECT {0} FROM {1} WHERE {2} GROUP BY {0} HAVING count(*) > 1",
+                                              quotedList(database, index.columns), table.sql, joined(parts, " AND ")))
+                            ->fetch(1);
+    for (std::size_t at = 0; found.rows > 0 && at < parts.size(); ++at) {
+        parts[at] = printable(index.columns[at]) + ' ' + quote(found.columns[at][0].text());
+    }
+    return found.rows > 0 ? " The key " + joined(parts) + " is there more than once." : "";
+}
+
+void rebuild(Database& database, const Table& table, const IndexRebuild& index) {
+    try {
+        database.execute(index.create);
+    } catch (const Failure& failure) {
+        throw Failure(fmt::format("The index {} cannot be made again. {}{} Correct the rows, or the index.",
+                                  quote(index.index.name), failure.what(), repeatedKey(database, table, index.index)),
+                      "rebuild_indexes");
+    }
+}
+
 } // namespace
 
-std::int64_t applyChange(Database& database, const TableChange& change, const Database::Progress& progress) {
+std::string definitionOf(Database& database, const Table& table) {
+    std::vector<std::string> parts;
+    for (const TableColumn& column : table.columns) {
+        parts.push_back(definitionOf(database, column));
+    }
+    for (const TableIndex& index : table.indexes) {
+        parts.push_back(
+            fmt::format("{} ({})", index.isPrimary ? "PRIMARY KEY" : "UNIQUE", quotedList(database, index.columns)));
+    }
+    return joined(parts);
+}
+
+void defineTable(Database& database, const TableChange& change) {
     const Table& table = change.table;
     if (!table.exists) {
-        create(database, table);
+        database.define(fmt::format("CREATE TABLE {} ({})", table.sql, definitionOf(database, table)),
+                        "DROP TABLE " + table.sql);
     }
     for (const TableColumn& column : std::span(table.columns).last(change.addedColumns)) {
-        database.execute(fmt::format("ALTER TABLE {} ADD {}", table.sql, definitionOf(database, column)));
+        database.define(fmt::format("ALTER TABLE {} ADD {}", table.sql, definitionOf(database, column)),
+                        fmt::format("ALTER TABLE {} DROP COLUMN {}", table.sql, database.quoted(column.name)));
     }
+}
+
+std::pair<std::int64_t, std::int64_t> applyChange(Database& database, const TableChange& change,
+                                                  const Database::Progress& progress) {
+    const Table& table = change.table;
     runAll(database, change.before, "pre_sql");
-    const std::int64_t emptied = change.empties ? database.execute("DELETE FROM " + table.sql) : 0;
+    for (const IndexRebuild& index : change.rebuilds) {
+        database.execute(index.drop);
+    }
+    const std::int64_t deleted = change.empties ? database.execute("DELETE FROM " + table.sql) : change.deletes.size();
     if (change.deletes.size() > 0) {
         database.remove(table, change.deletes, progress);
     }
-    if (change.updates.size() > 0) {
-        database.update(table, change.updates, progress);
+    std::int64_t updated = 0;
+    for (const RowSet& rows : change.updates) {
+        updated += rows.size() > 0 ? database.update(table, rows, progress) : 0;
     }
     if (change.inserts.size() > 0) {
         database.insert(table, change.inserts, progress);
     }
+    for (const IndexRebuild& index : change.rebuilds) {
+        rebuild(database, table, index);
+    }
     runAll(database, change.after, "post_sql");
-    return emptied;
+    return {updated, deleted};
 }
 
 } // namespace mw

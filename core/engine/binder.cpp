@@ -19,6 +19,11 @@ Setting withColumnRenamed(const Setting& value, const SettingSpec& spec, Side si
         }
         return Setting::object(members);
     }
+    if (spec.kind == SettingKind::Increment) {
+        Setting renamed = value;
+        renamed.set("column", meant);
+        return renamed;
+    }
     if (spec.kind != SettingKind::Pairs) {
         return meant;
     }
@@ -108,6 +113,11 @@ void Binder::resolveWires() {
             planned_.inputs.insert(input.side == Side::Input ? planned_.inputs.end() : planned_.inputs.begin(), *port);
             if (const auto& schema = plan_.nodes[port->node].ports[port->port].schema) {
                 outline_.sides[input.side] = *schema;
+                if (input.side == Side::Reference && schema->incremental) {
+                    fault(input.name,
+                          "These rows come from an incremental source, so keys that have not changed lately would be "
+                          "missing from them. Use a source that reads all rows.");
+                }
             }
         }
     }
@@ -183,6 +193,10 @@ void Binder::fault(const std::string& setting, std::string message, std::optiona
     add({Fault::Kind::Job, std::move(message), {}, setting, std::move(fix)});
 }
 
+void Binder::faultOfRuns(const std::string& setting, std::string message) {
+    plan_.outline.faults.push_back({Fault::Kind::Job, std::move(message), node_.id, setting});
+}
+
 void Binder::warn(const std::string& setting, std::string message, std::optional<Fix> fix) {
     add({Fault::Kind::Warning, std::move(message), {}, setting, std::move(fix)});
 }
@@ -194,6 +208,13 @@ void Binder::stopIfFaulty() const {
 }
 
 void Binder::output(std::size_t port, Schema schema) {
+    // A target's port `table` has the whole table, whatever came in.
+    const std::string name = port < type_.outputs.size() ? type_.outputs[port].name : "table";
+    if (const auto input = outline_.sides.find(Side::Input); input != outline_.sides.end() && name != "table") {
+        schema.incremental = input->second.incremental;
+        schema.rejects = input->second.rejects;
+    }
+    schema.rejects = schema.rejects || name == rejectedPort;
     planned_.ports.resize(std::max(planned_.ports.size(), port + 1));
     if (!planned_.ports[port].name.empty()) {
         outline_.ports[planned_.ports[port].name] = schema;

@@ -54,6 +54,8 @@ public:
     std::optional<std::size_t> column(Side side, const std::string& name, const std::string& setting);
 
     void fault(const std::string& setting, std::string message, std::optional<Fix> fix = {});
+    /// Keeps the job from running, but not the designer from previewing this node.
+    void faultOfRuns(const std::string& setting, std::string message);
     void warn(const std::string& setting, std::string message, std::optional<Fix> fix = {});
     void stopIfFaulty() const;
     /// Runs `step`, and names `setting` in a Failure that names none.

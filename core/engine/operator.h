@@ -11,6 +11,9 @@ namespace mw {
 
 class PendingFile;
 class SourceCache;
+class Spool;
+struct KeyPlan;
+struct Mark;
 struct TableChange;
 
 /// A batch for each of the node's ports. One without rows is passed over.
@@ -55,6 +58,14 @@ struct Demand {
     std::optional<std::vector<std::size_t>> columns;
     /// Not even how many there are.
     bool needsNoRows = false;
+    /// If given, only the rows matter that have one of the keys in the node's last input.
+    const KeyPlan* keys = nullptr;
+    /// But any key that is there twice is a fault.
+    bool needsUniqueKeys = false;
+    /// And the greatest value of this column matters, whichever row has it.
+    std::optional<std::size_t> greatestOf;
+    /// The engine fills this in: PlanNode::weight of the source behind that last input, where it is known.
+    std::optional<double> inputWeight;
 };
 
 /// The inputs come one after another, each to its end: references first, the node's own rows last.
@@ -63,6 +74,8 @@ public:
     virtual ~Operator() = default;
 
     virtual Demand demand(std::size_t /*input*/) const { return {}; }
+    /// A source that wants to start only once NodeContext::waitingRows are complete.
+    virtual bool awaitsKeys() const { return false; }
     virtual std::vector<Step> steps(std::size_t /*input*/) { return {}; }
     virtual void finishInput(std::size_t /*input*/) {}
     /// After the last input. A source does all its work here.
@@ -88,6 +101,8 @@ public:
     virtual bool wantsOldValues(std::size_t port) const = 0;
     /// What the nodes that take the port's rows need of them.
     virtual Demand demand(std::size_t port) const = 0;
+    /// The last input of the one node that takes the port's rows; null if it has none.
+    virtual const Spool* waitingRows(std::size_t port) const = 0;
     /// A node that has rejected rows: this one, or one on the way to its own rows.
     virtual std::optional<std::string> rejecter() const = 0;
 
@@ -100,6 +115,7 @@ public:
 
     virtual void deliver(std::shared_ptr<TableChange> change) = 0;
     virtual void deliver(std::shared_ptr<PendingFile> file) = 0;
+    virtual void deliver(std::vector<Mark> marks) = 0;
 };
 
 } // namespace mw

@@ -21,4 +21,27 @@ std::optional<PortRef> Plan::find(const Wire& wire) const {
                                : std::optional(PortRef{*node, static_cast<std::size_t>(port - ports.begin())});
 }
 
+std::vector<std::size_t> Plan::behind(std::size_t last) const {
+    std::vector<bool> isBehind(last + 1);
+    isBehind[last] = true;
+    std::vector<std::size_t> found;
+    for (std::size_t node = last + 1; node-- > 0;) {
+        if (isBehind[node]) {
+            found.push_back(node);
+            for (const PortRef input : nodes[node].inputs) {
+                isBehind[input.node] = true;
+            }
+        }
+    }
+    return found;
+}
+
+std::optional<double> Plan::weightBehind(std::size_t last) const {
+    // A reference adds columns, and hardly ever rows.
+    while (!nodes[last].inputs.empty()) {
+        last = nodes[last].inputs.back().node;
+    }
+    return nodes[last].weight;
+}
+
 } // namespace mw

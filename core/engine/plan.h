@@ -9,6 +9,7 @@ namespace mw {
 class Database;
 class NodeContext;
 class Operator;
+struct Increment;
 
 using OperatorFactory = std::function<std::unique_ptr<Operator>(NodeContext&)>;
 
@@ -42,6 +43,7 @@ struct PlanNode {
     std::optional<double> weight;
     std::string destination;
     Database* database = nullptr;
+    std::shared_ptr<const Increment> increment;
 };
 
 struct Plan {
@@ -51,6 +53,10 @@ struct Plan {
 
     std::optional<std::size_t> find(std::string_view id) const;
     std::optional<PortRef> find(const Wire& wire) const;
+    /// That node and all that it depends on.
+    std::vector<std::size_t> behind(std::size_t last) const;
+    /// Of the source that the node's own rows come from.
+    std::optional<double> weightBehind(std::size_t last) const;
 };
 
 } // namespace mw

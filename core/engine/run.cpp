@@ -13,27 +13,6 @@
 namespace mw {
 namespace {
 
-/// The locks come before the first look at any table, so that what is read still holds when it is written.
-void claimTargets(Session& session) {
-    const Request& request = session.request();
-    std::multimap<std::string, std::string> tables;
-    try {
-        for (const Node& node : request.job.nodes) {
-            const NodeType* type = findType(*request.types, node.type);
-            if (type != nullptr && type->category == Category::Target && findSpec(type->settings, "table") != nullptr) {
-                tables.emplace(session.parameters().substitute(node.settings["connection"].text()),
-                               session.parameters().substitute(node.settings["table"].text()));
-            }
-        }
-        session.connections().claim(tables);
-    } catch (const Failure& failure) {
-        // Binding finds a fault of the job again, with its node and with all the others.
-        if (failure.fault().kind != Fault::Kind::Job) {
-            throw;
-        }
-    }
-}
-
 bool deletesRows(const Report& report) {
     return std::ranges::any_of(report.nodes,
                                [](const NodeReport& node) { return node.written && node.written->deleted > 0; });
@@ -74,7 +53,7 @@ Report run(const Request& request, const RunOptions& options) {
         Session session(request);
         reporter.with([&](Report& report) { report.parameters = session.parameters().known(); });
         if (!options.dryRun) {
-            claimTargets(session);
+            session.claimTargets();
         }
         const Plan plan = bindJob(session);
         reporter.with([&](Report& report) {

@@ -72,12 +72,19 @@ public:
                 guarded(node.index, [&] { node.op = plan_.nodes[node.index].start(node); });
             }
         }
-        for (const std::size_t source : sources_) {
+        // A source that awaits keys has its turn after all that its one consumer depends on.
+        const auto turnOf = [&](std::size_t source) {
+            const RunningNode& node = nodes_[source];
+            return node.op && node.op->awaitsKeys() ? node.consumers[0][0].node : 0;
+        };
+        std::vector<std::size_t> order = sources_;
+        std::ranges::stable_sort(order, {}, turnOf);
+        for (const std::size_t source : order) {
             advance(source);
         }
         std::vector<Delivery> deliveries;
         for (const RunningNode& node : nodes_) {
-            if (node.delivery.change || node.delivery.file) {
+            if (node.delivery.change || node.delivery.file || !node.delivery.marks.empty()) {
                 deliveries.push_back(node.delivery);
             }
         }
@@ -111,6 +118,10 @@ private:
         void setProgress(double share) override { progress = std::min(share, 1.0); }
         void deliver(std::shared_ptr<TableChange> change) override { delivery.change = std::move(change); }
         void deliver(std::shared_ptr<PendingFile> file) override { delivery.file = std::move(file); }
+        void deliver(std::vector<Mark> marks) override { delivery.marks = std::move(marks); }
+        const Spool* waitingRows(std::size_t port) const override {
+            return scheduler.nodes_[consumers[port][0].node].inputs.back().waiting.get();
+        }
         bool isWatched(std::size_t port) const { return scheduler.schedule_.watched == PortRef{index, port}; }
 
         Scheduler& scheduler;
@@ -383,7 +394,11 @@ private:
         Demand all{std::vector<std::size_t>(), true};
         for (const InputRef consumer : consumers) {
             const auto& op = nodes_[consumer.node].op;
-            const Demand demand = op ? op->demand(consumer.input) : Demand();
+            Demand demand = op ? op->demand(consumer.input) : Demand();
+            if (consumers.size() == 1) {
+                demand.inputWeight = plan_.weightBehind(plan_.nodes[consumer.node].inputs.back().node);
+                return demand;
+            }
             if (!demand.columns) {
                 return {};
             }
@@ -394,20 +409,10 @@ private:
     }
 
     std::optional<std::string> rejecterOf(std::size_t last) {
-        std::vector<bool> isOnTheWay(last + 1);
-        isOnTheWay[last] = true;
-        for (std::size_t node = last + 1; node-- > 0;) {
-            if (isOnTheWay[node]) {
-                if (tally_->rejected(node) > 0) {
-                    return plan_.nodes[node].id;
-                }
-                const std::span inputs(plan_.nodes[node].inputs);
-                for (const PortRef input : node == last ? inputs.last(1) : inputs) {
-                    isOnTheWay[input.node] = true;
-                }
-            }
-        }
-        return std::nullopt;
+        std::vector<std::size_t> suspects = plan_.behind(plan_.nodes[last].inputs.back().node);
+        suspects.push_back(last);
+        const auto found = std::ranges::find_if(suspects, [&](std::size_t node) { return tally_->rejected(node) > 0; });
+        return found == suspects.end() ? std::nullopt : std::optional(plan_.nodes[*found].id);
     }
 
     std::optional<double> progress() const {

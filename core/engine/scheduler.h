@@ -1,6 +1,7 @@
 // Moves rows through a plan. Nothing is written: targets hand over what they want done.
 #pragma once
 
+#include "core/db/marks.h"
 #include "core/engine/operator.h"
 #include "core/engine/plan.h"
 #include "core/engine/reporter.h"
@@ -19,11 +20,12 @@ struct Schedule {
     std::function<bool(const Batch&)> onRows;
 };
 
-/// What one target has handed over: a change or a file.
+/// What one node has handed over: a change, a file or marks.
 struct Delivery {
     const PlanNode* node = nullptr;
     std::shared_ptr<TableChange> change;
     std::shared_ptr<PendingFile> file;
+    std::vector<Mark> marks;
 };
 
 /// The deliveries come in the plan's order. Throws a Failure or Stopped; with `keepsGoing`, faults go to the reporter.

@@ -15,6 +15,24 @@ Session::Session(const Request& request)
       connections_(request.job.connections, request.folder, parameters_, request.access,
                    {request.stop, request.onWait}) {}
 
+void Session::claimTargets() {
+    std::multimap<std::string, std::string> tables;
+    try {
+        for (const Node& node : request_.job.nodes) {
+            if (writesTable(node, *request_.types)) {
+                tables.emplace(parameters_.substitute(node.settings["connection"].text()),
+                               parameters_.substitute(node.settings["table"].text()));
+            }
+        }
+        connections_.claim(tables);
+    } catch (const Failure& failure) {
+        // Binding finds a fault of the job again, with its node and with all the others.
+        if (failure.fault().kind != Fault::Kind::Job) {
+            throw;
+        }
+    }
+}
+
 Parameter Session::ask(const Setting& declared) {
     Database& database = *connections_[parameters_.substitute(declared["connection"].text())].database;
     const Statement query = connections_.usersSql(database, declared["query"].text());

@@ -13,6 +13,9 @@ public:
     const Request& request() const { return request_; }
     const Parameters& parameters() const { return parameters_; }
     Connections& connections() { return connections_; }
+    /// Locks the tables that the job writes. It comes before the first look at any, so that what is read still holds
+    /// when it is written.
+    void claimTargets();
     /// Of the parameters.
     const std::vector<Fault>& faults() const { return faults_; }
 

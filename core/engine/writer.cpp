@@ -1,6 +1,7 @@
 #include "core/engine/writer.h"
 
 #include "core/base/text.h"
+#include "core/db/marks.h"
 #include "core/db/table_writer.h"
 #include "core/files/pending_file.h"
 
@@ -20,75 +21,117 @@ void onBehalfOf(const Delivery& delivery, const Action& action) {
     }
 }
 
-void apply(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop) {
-    double all = 0;
-    for (const auto& [node, change, file] : deliveries) {
-        all +=
-            change ? static_cast<double>(change->deletes.size() + change->updates.size() + change->inserts.size()) : 0;
-    }
-    double done = 0;
-    const auto progress = [&](std::size_t rows) {
-        throwIfStopped(stop);
-        done += static_cast<double>(rows);
-        reporter.progress(done / all);
-    };
-    for (const Delivery& delivery : deliveries) {
-        onBehalfOf(delivery, [&] {
-            if (delivery.file) {
-                delivery.file->finish();
-                return;
+class Writer {
+public:
+    Writer(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop)
+        : deliveries_(deliveries), reporter_(reporter), stop_(stop) {
+        for (const Delivery& delivery : deliveries) {
+            const auto sharesDatabase = [&](const Delivery* other) {
+                return other->node->database == delivery.node->database;
+            };
+            if (delivery.change && std::ranges::none_of(commits_, sharesDatabase)) {
+                commits_.push_back(&delivery);
             }
-            const std::int64_t emptied = applyChange(*delivery.node->database, *delivery.change, progress);
-            if (delivery.change->empties) {
-                reporter.with([&](Report& report) {
-                    std::ranges::find(report.nodes, delivery.node->id, &NodeReport::id)->written->deleted = emptied;
-                });
+            if (delivery.change) {
+                rows_ += static_cast<double>(delivery.change->deletes.size() + delivery.change->updateCount() +
+                                             delivery.change->inserts.size());
+            }
+        }
+        databases_ = commits_.size();
+        // Files go last: a commit is far more likely to be refused than a rename.
+        for (const Delivery& delivery : deliveries) {
+            if (delivery.file) {
+                commits_.push_back(&delivery);
+            }
+        }
+    }
+
+    void apply() {
+        forEachDatabase([](Database& database) { database.beginWrites(); });
+        forEach([](const Delivery& delivery) {
+            if (delivery.change) {
+                defineTable(*delivery.node->database, *delivery.change);
             }
         });
+        forEach([](const Delivery& delivery) { defineMarks(delivery.marks); });
+        forEach([this](const Delivery& delivery) { writeRows(delivery); });
+        forEach([](const Delivery& delivery) { std::ranges::for_each(delivery.marks, writeMark); });
+        forEachDatabase([](Database& database) { database.prepareCommit(); });
+        throwIfStopped(stop_);
     }
-}
+
+    Report::Status commit() {
+        std::vector<std::string> written;
+        try {
+            for (const Delivery* next : commits_) {
+                onBehalfOf(*next, [&] { next->file ? next->file->commit() : next->node->database->commit(); });
+                for (const Delivery& delivery : deliveries_) {
+                    if (&delivery == next || (delivery.change && delivery.node->database == next->node->database)) {
+                        written.push_back(delivery.node->destination);
+                    }
+                }
+            }
+        } catch (...) {
+            if (written.empty()) {
+                throw;
+            }
+            Fault fault =
+                stop_.stop_requested() ? Fault{.message = "The run was stopped."} : faultFrom(std::current_exception());
+            fault.message += " Written already: " + joined(written) + ". Run the job again to complete it.";
+            reporter_.add(std::move(fault));
+            return Report::Status::Partial;
+        }
+        return Report::Status::Done;
+    }
+
+private:
+    void forEach(const std::function<void(const Delivery&)>& action) const {
+        for (const Delivery& delivery : deliveries_) {
+            onBehalfOf(delivery, [&] { action(delivery); });
+        }
+    }
+
+    void forEachDatabase(const std::function<void(Database&)>& action) const {
+        for (const Delivery* first : std::span(commits_).first(databases_)) {
+            onBehalfOf(*first, [&] { action(*first->node->database); });
+        }
+    }
+
+    void writeRows(const Delivery& delivery) {
+        if (delivery.file) {
+            delivery.file->finish();
+        }
+        if (!delivery.change) {
+            return;
+        }
+        const auto counts = applyChange(*delivery.node->database, *delivery.change, [this](std::size_t rows) {
+            throwIfStopped(stop_);
+            done_ += static_cast<double>(rows);
+            reporter_.progress(done_ / rows_);
+        });
+        reporter_.with([&](Report& report) {
+            Written& written = *std::ranges::find(report.nodes, delivery.node->id, &NodeReport::id)->written;
+            std::tie(written.updated, written.deleted) = counts;
+        });
+    }
+
+    const std::vector<Delivery>& deliveries_;
+    Reporter& reporter_;
+    const std::stop_token& stop_;
+    /// The first change of each of the `databases_`, and then the files.
+    std::vector<const Delivery*> commits_;
+    std::size_t databases_ = 0;
+    double rows_ = 0;
+    double done_ = 0;
+};
 
 } // namespace
 
 Report::Status write(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop) {
     reporter.beginPhase(Report::Phase::Writing);
-    apply(deliveries, reporter, stop);
-    throwIfStopped(stop);
-
-    // Databases go first: a commit is far more likely to be refused than a rename.
-    std::vector<Delivery> inOrder = deliveries;
-    std::ranges::stable_partition(inOrder, [](const Delivery& delivery) { return delivery.change != nullptr; });
-    std::vector<const Database*> committed;
-    std::vector<std::string> written;
-    try {
-        for (const Delivery& delivery : inOrder) {
-            Database* database = delivery.node->database;
-            onBehalfOf(delivery, [&] {
-                if (delivery.file) {
-                    delivery.file->commit();
-                } else if (std::ranges::find(committed, database) == committed.end()) {
-                    database->commit();
-                    committed.push_back(database);
-                }
-            });
-            written.push_back(delivery.node->destination);
-        }
-    } catch (...) {
-        if (written.empty()) {
-            throw;
-        }
-        Fault fault =
-            stop.stop_requested() ? Fault{.message = "The run was stopped."} : faultFrom(std::current_exception());
-        for (const Delivery& delivery : std::span(inOrder).subspan(written.size())) {
-            if (std::ranges::find(committed, delivery.node->database) != committed.end()) {
-                written.push_back(delivery.node->destination);
-            }
-        }
-        fault.message += " Written already: " + joined(written) + ". Run the job again to complete it.";
-        reporter.add(std::move(fault));
-        return Report::Status::Partial;
-    }
-    return Report::Status::Done;
+    Writer writer(deliveries, reporter, stop);
+    writer.apply();
+    return writer.commit();
 }
 
 } // namespace mw

@@ -16,6 +16,11 @@ bool holds(const Condition& condition, const SettingSpecs& specs, const Setting&
            std::ranges::find(condition.values, settingOr(settings, *spec).text()) != condition.values.end();
 }
 
+bool writesTable(const Node& node, const NodeTypes& types) {
+    const NodeType* type = findType(types, node.type);
+    return type != nullptr && type->category == Category::Target && findSpec(type->settings, "table") != nullptr;
+}
+
 std::vector<Wire> wiresInto(const Node& node, const NodeTypes& types) {
     std::vector<Wire> wires;
     if (const NodeType* type = findType(types, node.type)) {

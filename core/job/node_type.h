@@ -57,6 +57,7 @@ using NodeTypes = std::vector<NodeType>;
 const NodeType* findType(const NodeTypes& types, std::string_view name);
 bool holds(const Condition& condition, const SettingSpecs& specs, const Setting& settings);
 
+bool writesTable(const Node& node, const NodeTypes& types);
 /// Every wire into the node, whatever its input.
 std::vector<Wire> wiresInto(const Node& node, const NodeTypes& types);
 /// The ids of `id` and of every node that its rows depend on.

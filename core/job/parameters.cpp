@@ -63,6 +63,7 @@ Parameters::Parameters(const Setting& declared, const std::map<std::string, std:
             faults.push_back(
                 parameterFault(name, R"(Give it a text, a number, true, false, null or {"connection", "query"}.)"));
         }
+        values_[name].isComputed = isQuery;
         values_[name].text = fallback.isNull() || !fallback.isScalar() ? std::nullopt : std::optional(fallback.text());
     }
     for (const auto& [name, text] : given) {
@@ -102,7 +103,7 @@ void Parameters::setRunTime(std::vector<Fault>& faults) {
             runTime_ = reading.value.integer();
         }
     }
-    parameter = {{Kind::Timestamp}, print(Value::number(runTime_), {Kind::Timestamp})};
+    parameter = {{Kind::Timestamp}, print(Value::number(runTime_), {Kind::Timestamp}), true};
 }
 
 std::vector<std::string> Parameters::names() const {
@@ -127,6 +128,7 @@ const Parameter& Parameters::operator[](const std::string& name) const {
         const Setting declared = std::exchange(query->second, {});
         try {
             found->second = ask_(declared);
+            found->second.isComputed = true;
         } catch (const Failure& failure) {
             query->second = declared;
             Fault fault = failure.fault();

@@ -15,6 +15,8 @@ struct Parameter {
     Type type;
     /// In the output spelling; absent for null.
     std::optional<std::string> text;
+    /// It is the run's time or comes from a query, and so is meant to differ from run to run.
+    bool isComputed = false;
 };
 
 /// A number is an integer or a decimal, true and false are boolean, and text is untyped.

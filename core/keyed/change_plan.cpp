@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/store/packed.h"
+#include "core/values/read_time.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace mw {
 namespace {
@@ -60,10 +60,7 @@ void refuseNullKeys(const ChangePlan& plan, const KeyedRows& rows, Refusals& ref
 } // namespace
 
 Value ChangePlan::runTimeValue() const {
-    using namespace std::chrono;
-    const microseconds now(runTime);
-    return !timeType().isTime() ? Value()
-                                : Value::number((timeType().kind == Kind::Date ? floor<days>(now) : now).count());
+    return timeType().isTime() ? timeAs(runTime, timeType()) : Value();
 }
 
 KeyedRows prepareReference(const ChangePlan& plan, const Batch& batch) {

@@ -248,6 +248,19 @@ void Classifier::number(State& state) {
         }
         state.surrogate = ++greatestSurrogate_;
         state.hasSurrogate = true;
+        ++numbered_;
+    }
+}
+
+void Classifier::renumber(const std::vector<std::int64_t>& numbers, Verdicts& verdicts) {
+    const std::int64_t first = greatestSurrogate_ - static_cast<std::int64_t>(numbered_) + 1;
+    for (State& state : states_) {
+        state.surrogate = state.hasSurrogate && !state.isStored ? numbers[state.surrogate - first] : state.surrogate;
+    }
+    for (Value& surrogate : verdicts.surrogates) {
+        surrogate = !surrogate.isNull() && surrogate.integer() >= first
+                        ? Value::number(numbers[surrogate.integer() - first])
+                        : surrogate;
     }
 }
 

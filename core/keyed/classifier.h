@@ -47,6 +47,10 @@ public:
     void applyHeld(Verdicts& verdicts);
     /// Leaves only each key's last row, flagged against the reference. The others get the key `noKey`.
     void keepLast(Verdicts& verdicts);
+    /// How many new keys have been given a surrogate.
+    std::size_t numbered() const { return numbered_; }
+    /// Gives them these instead, in the same order.
+    void renumber(const std::vector<std::int64_t>& numbers, Verdicts& verdicts);
     /// Throws a Failure if some key's last row is left to chance.
     void checkOrder() const;
 
@@ -123,6 +127,7 @@ private:
     std::string scratch_;
     std::int64_t greatestSurrogate_ = 0;
     std::int64_t liveInReference_ = 0;
+    std::size_t numbered_ = 0;
     RowNumber applied_ = 0;
 };
 

@@ -48,6 +48,9 @@ char* printFloat(char* to, double real) {
 
 char* printTime(char* to, std::int64_t micros, Kind kind) {
     using namespace std::chrono;
+    if (std::abs(micros) >= infiniteTime) {
+        return append(to, micros < 0 ? "-infinity" : "infinity");
+    }
     const sys_time<microseconds> instant{microseconds(micros)};
     const sys_days midnight = floor<days>(instant);
     const year_month_day date(midnight);

@@ -80,14 +80,23 @@ Reading assemble(const TimeParts& parts, Kind kind, const Spelling& spelling) {
         return Reading::refused("has no time zone, which a timestamptz needs");
     }
     const std::int64_t instant = startOf(date) + clock - parts.offsetSeconds.value_or(0) * microsPerSecond;
-    const bool inRange = instant >= startOf(year(1) / 1 / 1) && instant < startOf(year(10'000) / 1 / 1);
+    const bool inRange = instant >= earliestTime && instant < startOf(year(10'000) / 1 / 1);
     return inRange ? Value::number(instant) : Reading::refused("lies outside the years 1 to 9999");
 }
 
 } // namespace
 
+Value timeAs(std::int64_t micros, Type type) {
+    using namespace std::chrono;
+    const microseconds instant(micros);
+    return Value::number((type.kind == Kind::Date ? floor<days>(instant) : instant).count());
+}
+
 Reading readTime(std::string_view text, Type type, const Spelling& spelling) {
     auto parts = split(text, spelling.rules().format);
+    if (!parts && (text == "infinity" || text == "-infinity")) {
+        return Value::number(text[0] == '-' ? -infiniteTime : infiniteTime);
+    }
     if (!parts) {
         return Reading::refused(spelling.rules().format.empty() ? "is not a date" : "does not fit the column's format");
     }

@@ -6,6 +6,11 @@
 
 namespace mw {
 
+/// The start of the year 1.
+inline constexpr std::int64_t earliestTime = -719'162 * microsPerDay;
+
+/// An instant as a value of a type of time: for a date, its day.
+Value timeAs(std::int64_t micros, Type type);
 Reading readTime(std::string_view text, Type type, const Spelling& spelling);
 /// The order, if the text is a date in figures whose day cannot be a month.
 std::optional<DateOrder> dateOrderShownBy(std::string_view text);

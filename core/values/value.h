@@ -19,6 +19,8 @@ inline constexpr std::size_t textBlock = 16;
 
 inline constexpr std::int64_t microsPerSecond = 1'000'000;
 inline constexpr std::int64_t microsPerDay = 86'400 * microsPerSecond;
+/// PostgreSQL's time infinity, which is later than any other; its negative is earlier than any.
+inline constexpr std::int64_t infiniteTime = 50'000'000 * microsPerDay;
 
 /// Either a view of text, or a whole number that sorts as the value does: an integer, a decimal without its point,
 /// a boolean, a float's reordered bits, or for dates and times the microseconds since 1970.

@@ -100,14 +100,9 @@ public:
         isReading_ = needsRecovery_ = false;
     }
 
-    void define(const std::string& sql, const std::string& /*undo*/) override {
-        // Two runs that create one table at the same moment would trip over each other's rows in the catalogue.
-        if (sql.find("mapwright_marks") != std::string::npos) {
-            takeTurn("mapwright_marks", [&] { return tryLock("pg_try_advisory_xact_lock", "mapwright_marks"); });
-            link().execute("CREATE TABLE IF NOT EXISTS" + sql.substr(std::string_view("CREATE TABLE").size()));
-        } else {
-            link().execute(sql);
-        }
+    void defineShared(const std::string& tableSql, const std::string& definition) override {
+        takeTurn(tableSql, [&] { return tryLock("pg_try_advisory_xact_lock", folded(tableSql)); });
+        link().execute(fmt::format("CREATE TABLE IF NOT EXISTS {} ({})", tableSql, definition));
     }
 
     std::int64_t execute(const Statement& statement) override {

@@ -54,9 +54,12 @@ public:
 
     Demand demand(std::size_t input) const override {
         const Projection none;
-        return input == referenceInput ? Demand{columnsReadBy({&plan_.keys.reference, &plan_.returns,
-                                                               plan_.range ? &plan_.range->bounds : &none})}
-                                       : Demand();
+        if (input != referenceInput) {
+            return {};
+        }
+        return {.columns =
+                    columnsReadBy({&plan_.keys.reference, &plan_.returns, plan_.range ? &plan_.range->bounds : &none}),
+                .keys = &plan_.keys};
     }
 
     std::vector<Step> steps(std::size_t input) override {

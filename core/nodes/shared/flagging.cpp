@@ -44,6 +44,9 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
     if (binder.has("keys") && binder.setting("keys").items().empty()) {
         binder.fault("keys", "At least one column must be a key. Choose those that tell the rows apart.");
     }
+    if (change.isSnapshot) {
+        refuseIncrementalSnapshot(binder, "full_snapshot");
+    }
     if (auto time = bindOrder(binder, "order_by", change.values)) {
         for (std::size_t at = 0; at < change.values.size(); ++at) {
             const Type stored = change.values[at].to;
@@ -72,9 +75,14 @@ FlaggingOperator::FlaggingOperator(NodeContext& context, const FlaggingPlan& pla
 
 Demand FlaggingOperator::demand(std::size_t input) const {
     const ChangePlan& change = plan_.change;
-    return isStoredInput(input) ? Demand{columnsReadBy({&change.keys.reference, &change.storedValues,
-                                                        &change.storedSurrogate, &change.storedDeleted})}
-                                : Demand();
+    if (!isStoredInput(input)) {
+        return {};
+    }
+    return {.columns = columnsReadBy(
+                {&change.keys.reference, &change.storedValues, &change.storedSurrogate, &change.storedDeleted}),
+            .keys = change.isSnapshot ? nullptr : &change.keys,
+            .needsUniqueKeys = true,
+            .greatestOf = change.storedSurrogate.empty() ? std::nullopt : change.storedSurrogate[0].column};
 }
 
 std::vector<Step> FlaggingOperator::steps(std::size_t input) {
@@ -113,6 +121,9 @@ void FlaggingOperator::finish() {
         classifier_.applyHeld(verdicts_);
     }
     classifier_.checkOrder();
+    if (plan_.sequence) {
+        classifier_.renumber(plan_.sequence->take(classifier_.numbered(), context_.mode().writes), verdicts_);
+    }
     if (plan_.passesLastOnly) {
         classifier_.keepLast(verdicts_);
     }

@@ -4,7 +4,7 @@
 #include "core/engine/binder.h"
 #include "core/engine/operator.h"
 #include "core/keyed/classifier.h"
-#include "core/store/spool.h"
+#include "core/nodes/shared/key_sequence.h"
 
 namespace mw {
 
@@ -20,6 +20,7 @@ struct FlaggingPlan {
     bool showsOld = false;
     bool passesLastOnly = false;
     Limit maxDeletes;
+    std::optional<KeySequence> sequence;
 };
 
 /// Completes a plan whose keys and values are bound, from the settings that both kinds of node have.
@@ -40,7 +41,7 @@ protected:
     const Classifier& classifier() const { return classifier_; }
 
 private:
-    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly; }
+    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !plan_.sequence; }
     void replay();
     void flagAbsentKeys();
     void failUnlessAbsenceIsProof(std::int64_t absent) const;

@@ -83,6 +83,15 @@ std::optional<ColumnUse> bindOrder(Binder& binder, const std::string& setting, c
     return use;
 }
 
+void refuseIncrementalSnapshot(Binder& binder, const std::string& setting) {
+    if (binder.side(Side::Input).incremental) {
+        binder.fault(setting,
+                     "The input comes from an incremental source, so a key that it lacks may just not have changed. "
+                     "Remove this, or read all rows.",
+                     Fix{"Remove " + setting, {}, {{setting, {}}}});
+    }
+}
+
 void addField(Binder& binder, Schema& schema, Field field, const std::string& setting) {
     if (schema.find(field.name)) {
         binder.fault(setting, fmt::format("There would be two columns named {}. Give one of them another name.",

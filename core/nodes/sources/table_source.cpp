@@ -28,7 +28,7 @@ std::vector<TableColumn> describeQuery(Database& database, const Statement& quer
     try {
         return database.describe(query);
     } catch (const Failure& failure) {
-        if (!failure.fault().setting.empty()) {
+        if (!failure.fault().setting.empty() || failure.fault().kind != Fault::Kind::Run) {
             throw;
         }
         failJob(failure.what(), "query");
@@ -49,7 +49,7 @@ void bindTableSource(Binder& binder) {
     if (isQuery) {
         query = binder.blaming(
             "query", [&] { return binder.session().connections().usersSql(database, binder.setting("query").text()); });
-        table.columns = describeQuery(database, query);
+        table.columns = binder.blaming("query", [&] { return describeQuery(database, query); });
     } else {
         table = findTable(binder, database);
     }
@@ -63,10 +63,16 @@ void bindTableSource(Binder& binder) {
     }
     binder.stopIfFaulty();
     binder.outline().sides[Side::Own] = own;
-    TableReadPlan plan = planTableRead(binder, isQuery ? nullptr : &table, query, own, bindDeclaredTypes(binder));
+    TableReadPlan plan = planTableRead(binder, table, query, bindDeclaredTypes(binder));
+    plan.increment = bindIncrement(binder, plan, table.columns);
+    Schema rejected = rejectedSchema({plan.raw, false});
+    if (plan.increment) {
+        plan.schema.incremental = rejected.incremental = true;
+        binder.planned().increment = std::make_shared<Increment>(*plan.increment);
+    }
     binder.stopIfFaulty();
     binder.output(Out, plan.schema);
-    binder.output(Rejected, rejectedSchema({plan.raw, false}));
+    binder.output(Rejected, rejected);
     binder.planned().weight = plan.weight();
     binder.planned().start = tableReader(std::move(plan));
 }
@@ -97,6 +103,12 @@ NodeType tableSource() {
                  .label = "Or a query",
                  .kind = SettingKind::Query,
                  .help = "A SELECT, in place of a table. A parameter is written :name."},
+                {.name = "incremental",
+                 .label = "Only rows changed by",
+                 .kind = SettingKind::Increment,
+                 .help = "Reads the rows whose column is null, or has reached the mark of the last good run less the "
+                         "look-back.",
+                 .from = Side::Own},
                 types,
             },
         .caption = caption,

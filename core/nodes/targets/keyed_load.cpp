@@ -61,10 +61,10 @@ public:
 private:
     void collect(TableChange& change) const {
         change.deletes = output_.rowSet(plan_.keys, plan_.keys.size());
-        change.updates = output_.rowSet(plan_.updated(), plan_.keys.size());
+        change.updates = {output_.rowSet(plan_.updated(), plan_.keys.size())};
         change.inserts = output_.rowSet(plan_.inserted(), 0);
         SpoolFiller deletes(*change.deletes.rows, pageRows_);
-        SpoolFiller updates(*change.updates.rows, pageRows_);
+        SpoolFiller updates(*change.updates[0].rows, pageRows_);
         SpoolFiller inserts(*change.inserts.rows, pageRows_);
         std::string row;
         for (KeyId key = 0; key < classifier().keyCount(); ++key) {
@@ -170,6 +170,7 @@ void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     if (!plan.flagging.input.ordered && !change.followsRanks) {
         change.identity = change.values;
     }
+    plan.flagging.sequence = table.sequence(plan.surrogate.has_value());
     Schema& out = plan.flagging.out;
     if (plan.surrogate) {
         addField(binder, out, {binder.setting("surrogate_key").text(), {Kind::Integer}}, "surrogate_key");

@@ -92,6 +92,23 @@ private:
     TargetOutput output_;
 };
 
+/// An incremental source reads some rows again and others never again, and only a keyed load is right with both.
+void refuseRereadRows(Binder& binder) {
+    const Schema& input = binder.side(Side::Input);
+    if (input.incremental && binder.setting("mode") == "append" && !input.rejects) {
+        binder.fault("mode",
+                     "The input comes from an incremental source, which reads some rows again, so they would be "
+                     "appended twice. Use the mode upsert.",
+                     Fix{"Use the mode upsert", {}, {{"mode", "upsert"}}});
+    }
+    if (input.incremental && binder.setting("mode") == "replace" && !binder.isOn("staging")) {
+        binder.fault("mode",
+                     "The input comes from an incremental source, so the table would lose all but the latest changes. "
+                     "If that is meant, set staging; otherwise use the mode upsert.",
+                     Fix{"It is a staging table", {}, {{"staging", Setting::boolean(true)}}});
+    }
+}
+
 } // namespace
 
 void bindPlainLoad(Binder& binder, TargetTable& table, const TargetMapping& mapping) {
@@ -111,9 +128,13 @@ void bindPlainLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     if (mapping.keys.empty() && mapping.columns.empty()) {
         binder.fault("columns", "No column is written. Choose some, or leave the setting out for all.");
     }
+    refuseRereadRows(binder);
     table.createKey(keys, binder.isOn("match_nulls"));
     plan.target = table.finish(keys, plan.columns, false);
     plan.target.change.empties = binder.setting("mode") == "replace";
+    if (binder.isOn("rebuild_indexes") && !table.isNew()) {
+        plan.target.change.rebuilds = plan.target.database->rebuildableIndexes(table.table());
+    }
     Schema out = pick(input, plan.passed);
     out.fields.push_back({flagColumnName, {Kind::Text}});
     binder.output(OutPort, out);

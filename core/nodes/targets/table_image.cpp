@@ -38,8 +38,8 @@ public:
         return index_.find(keysOf(columns, stored.rows, arena));
     }
 
-    void update(Batch& stored, Arena& arena) const {
-        const KeyIds found = find(stored, arena);
+    void update(const Batch& before, Batch& stored, Arena& arena) const {
+        const KeyIds found = find(before, arena);
         const Columns changed = rows_.gather(found, set_.columns.size(), arena);
         for (std::size_t at = set_.keyCount; at < set_.columns.size(); ++at) {
             Column& column = stored.columns[set_.columns[at]];
@@ -69,13 +69,16 @@ public:
 
     void addStored(const Spool& stored, const TableChange& change) {
         const ChangeFinder deletes(change.deletes);
-        const ChangeFinder updates(change.updates);
+        const std::vector<ChangeFinder> updates(change.updates.begin(), change.updates.end());
         for (std::size_t page = 0; page < stored.pages(); ++page) {
             Batch batch = stored.read(page);
             Arena& arena = batch.newArena();
             batch.columns.resize(types_.size(), arena.filled(batch.rows, Value()));
             const KeyIds deleted = deletes.find(batch, arena);
-            updates.update(batch, arena);
+            const Batch before = batch;
+            for (const ChangeFinder& set : updates) {
+                set.update(before, batch, arena);
+            }
             const Column packed = packRows(batch.columns, types_, batch.rows, arena);
             for (std::size_t row = 0; row < batch.rows; ++row) {
                 if (deleted[row] == noKey) {

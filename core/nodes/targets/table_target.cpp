@@ -91,8 +91,21 @@ SettingSpecs ownSettings() {
                          .to = Side::Own,
                          .onlyWhen = isUpsert}} +
            onlyWhen({orderBySetting()}, isKeyed) +
-           onlyWhen({surrogateKeySetting(Side::Own), ignoreNullsSetting()}, isUpsert) + keyRuleSettings() +
-           onlyWhen(snapshotSettings(), isUpsert) +
+           onlyWhen({surrogateKeySetting(Side::Own), sequenceSetting(), ignoreNullsSetting()}, isUpsert) +
+           onlyWhen(
+               {{.name = "staging",
+                 .label = "It is a staging table",
+                 .kind = SettingKind::Boolean,
+                 .help = "The table is meant to hold only the latest changes of an incremental source.",
+                 .fallback = Setting::boolean(false)},
+                {.name = "rebuild_indexes",
+                 .label = "Rebuild its indexes",
+                 .kind = SettingKind::Boolean,
+                 .help =
+                     "Drops the indexes before the load and makes them again after it, which is faster for many rows.",
+                 .fallback = Setting::boolean(false)}},
+               {"mode", {"replace"}}) +
+           keyRuleSettings() + onlyWhen(snapshotSettings(), isUpsert) +
            SettingSpecs{
                {.name = "deleted_flag",
                 .label = "Mark deleted rows in",

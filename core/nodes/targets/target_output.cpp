@@ -36,7 +36,7 @@ RowSet TargetOutput::rowSet(std::vector<std::size_t> columns, std::size_t keyCou
 }
 
 void TargetOutput::finish() {
-    const Written written{change_->inserts.size(), change_->updates.size(),
+    const Written written{change_->inserts.size(), change_->updateCount(),
                           change_->empties ? countStored() : change_->deletes.size()};
     context_.report([&](NodeReport& report) {
         report.written = written;

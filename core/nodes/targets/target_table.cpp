@@ -27,6 +27,13 @@ SettingSpecs tableSettings() {
              .required = true}};
 }
 
+SettingSpec sequenceSetting() {
+    return {.name = "sequence",
+            .label = "Draw keys from",
+            .help = "A sequence of the database that gives the new keys. A preview's keys are then provisional.",
+            .group = "Sequence"};
+}
+
 SettingSpecs aroundSettings() {
     constexpr const char* group = "Before and after writing";
     return {{.name = "add_columns",
@@ -157,6 +164,17 @@ ColumnUse TargetTable::stored(std::size_t column) const {
     return {column < storedWidth_ ? std::optional(column) : std::nullopt, field, field.type};
 }
 
+std::optional<KeySequence> TargetTable::sequence(bool hasGeneratedKey) {
+    if (!binder_.has("sequence")) {
+        return std::nullopt;
+    }
+    if (!hasGeneratedKey) {
+        binder_.fault("sequence", "There is no numbered key to draw. Name its column, or remove this.");
+    }
+    const std::string name = binder_.text("sequence");
+    return KeySequence{&database_, name, binder_.blaming("sequence", [&] { return database_.peek(name); })};
+}
+
 void TargetTable::createKey(const std::vector<std::size_t>& columns, bool mayBeNull) {
     if (!isNew_ || columns.empty()) {
         return;
@@ -189,11 +207,9 @@ void TargetTable::readStored(TargetPlan& plan, bool comparesRows) {
     if (upstreamRows_) {
         binder_.readFirst(*upstreamRows_);
     } else if (plan.readsStored) {
-        std::vector<DeclaredType> types;
-        for (const Field& field : stored.fields) {
-            types.push_back({field.type});
-        }
-        TableReadPlan read = planTableRead(binder_, &table_, {}, stored, types);
+        Table asStored = table_;
+        asStored.columns.resize(storedWidth_);
+        TableReadPlan read = planTableRead(binder_, std::move(asStored));
         read.isWhole = true;
         binder_.readFirst(binder_.addHiddenSource(read.schema, tableReader(read), comparesRows ? read.weight() : 0));
     }

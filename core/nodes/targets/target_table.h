@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/binder.h"
+#include "core/nodes/shared/key_sequence.h"
 #include "core/nodes/targets/table_image.h"
 #include "core/values/projection.h"
 
@@ -13,6 +14,7 @@ enum TargetPort { OutPort, TablePort, RejectedPort, WholeTablePort };
 std::vector<OutputSpec> targetOutputs();
 /// connection and table.
 SettingSpecs tableSettings();
+SettingSpec sequenceSetting();
 /// add_columns, pre_sql and post_sql.
 SettingSpecs aroundSettings();
 
@@ -43,6 +45,8 @@ public:
     std::optional<ColumnUse> map(const Pair& pair, const std::string& setting, std::vector<std::size_t>& columns);
     /// The column's values in the stored rows: null, if this load adds it.
     ColumnUse stored(std::size_t column) const;
+    /// The setting `sequence`, which needs a generated key.
+    std::optional<KeySequence> sequence(bool hasGeneratedKey);
     /// Has no effect on a table that is there.
     void createKey(const std::vector<std::size_t>& columns, bool mayBeNull);
     /// Puts the columns of a new table in this order, before any is mapped.
