@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "core/base/text.h"
+#include "core/job/environment.h"
 #include "core/job/job_file.h"
 #include "core/nodes/node_types.h"
 
@@ -15,7 +16,13 @@ Request requestFor(const std::string& jobFile, const Arguments& arguments) {
                     .folder = std::filesystem::absolute(jobFile).parent_path(),
                     .types = &nodeTypes(),
                     .stop = arguments.stop,
-                    .onWait = [](const std::string& why) { fmt::print(stderr, "{}\n", why); }};
+                    .onWait = [](const std::string& why) { fmt::print(stderr, "{}\n", why); },
+                    .jobFile = jobFile};
+    if (arguments.environment) {
+        const Environment environment = loadEnvironment(request.folder, *arguments.environment);
+        request.environment = environment.name;
+        request.parameters = environment.valuesFor(request.job);
+    }
     for (const std::string& assignment : arguments.assignments) {
         const std::size_t equals = assignment.find('=');
         if (equals == std::string::npos) {

@@ -11,11 +11,15 @@ struct Arguments {
     std::vector<std::string> jobs;
     /// Each is name=value.
     std::vector<std::string> assignments;
+    std::optional<std::string> environment;
     int threads = 0;
     bool dryRun = false;
     bool json = false;
     std::string port;
     std::optional<std::int64_t> limit;
+    std::optional<std::string> source;
+    bool reset = false;
+    std::optional<std::string> resetTo;
     std::string example;
     std::string folder;
     std::stop_token stop;
@@ -24,6 +28,8 @@ struct Arguments {
 int runCommand(const Arguments& arguments);
 int previewCommand(const Arguments& arguments);
 int checkCommand(const Arguments& arguments);
+int marksCommand(const Arguments& arguments);
+int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);
 
 /// Loads the job. A value for a parameter that only another of the call's jobs has is left out.

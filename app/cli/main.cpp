@@ -29,12 +29,24 @@ public:
 
         CLI::App& preview = addJobCommand("preview", "Prints the rows of a port, and writes nothing", previewCommand);
         preview.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
-        preview.add_option("--limit", arguments_.limit, "The most rows to print; on a terminal the default is 100")
-            ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""))
-            ->type_name("N");
+        addLimit(preview, "The most rows to print; on a terminal the default is 100");
         addThreads(preview);
 
         addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
+
+        CLI::App& marks =
+            addJobCommand("marks", "Shows how far the job's incremental sources have been loaded", marksCommand);
+        marks.add_option("SOURCE", arguments_.source, "Only this node's marks");
+        auto* reset =
+            marks.add_flag("--reset", arguments_.reset, "Forgets them, so that the next run reads everything");
+        marks.add_option("--reset-to", arguments_.resetTo, "Sets them back to this value, for a backfill")
+            ->type_name("VALUE")
+            ->excludes(reset);
+
+        CLI::App& history = add("history", "Lists this user's runs of a job, the newest first", historyCommand);
+        addOneJob(history);
+        addLimit(history, "The most runs to list; the default is 20");
+        history.add_flag("--json", arguments_.json, "Prints each run as a line of JSON");
 
         CLI::App& example =
             add("example", "Lists the examples, or copies one with its data to a folder", exampleCommand);
@@ -72,15 +84,29 @@ private:
         if (takesSeveral) {
             added.add_option("JOB", arguments_.jobs, "Job files")->required();
         } else {
-            added
-                .add_option_function<std::string>(
-                    "JOB", [this](const std::string& job) { arguments_.jobs = {job}; }, "A job file")
-                ->required();
+            addOneJob(added);
         }
+        added
+            .add_option("--env", arguments_.environment,
+                        "Takes parameters from NAME.env.json beside the job, or from a file")
+            ->type_name("NAME");
         added.add_option("--set", arguments_.assignments, "Gives a parameter a value")
             ->type_name("NAME=VALUE")
             ->allow_extra_args(false);
         return added;
+    }
+
+    void addOneJob(CLI::App& command) {
+        command
+            .add_option_function<std::string>(
+                "JOB", [this](const std::string& job) { arguments_.jobs = {job}; }, "A job file")
+            ->required();
+    }
+
+    void addLimit(CLI::App& command, const char* help) {
+        command.add_option("--limit", arguments_.limit, help)
+            ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""))
+            ->type_name("N");
     }
 
     void addThreads(CLI::App& command) {

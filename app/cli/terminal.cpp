@@ -88,6 +88,21 @@ void ProgressBar::clear() {
     }
 }
 
+void printColumns(const std::vector<std::vector<std::string>>& lines) {
+    std::vector<std::string> texts(lines.size());
+    for (std::size_t column = 0; column < lines[0].size(); ++column) {
+        if (lines.size() > 1 &&
+            std::all_of(lines.begin() + 1, lines.end(), [&](const auto& line) { return line[column].empty(); })) {
+            continue;
+        }
+        const std::size_t start = column == 0 ? 0 : widthOf(std::ranges::max(texts, {}, widthOf)) + 2;
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            texts[line].append(start - widthOf(texts[line]), ' ').append(printable(lines[line][column]));
+        }
+    }
+    fmt::print("{}\n", joined(texts, "\n"));
+}
+
 void printTable(const PreviewRows& rows, std::size_t count) {
     const Schema& schema = rows.schema();
     const auto flagColumn = schema.find(flagColumnName);

@@ -1,0 +1,2 @@
+CREATE TABLE customer (
+    customer_key INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, city TEXT, updated TIMESTAMP);
