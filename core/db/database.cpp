@@ -102,6 +102,13 @@ void failUnreachable(const ConnectionSettings& settings, const std::string& reas
               .connection = settings.name});
 }
 
+void failLocked(const ConnectionSettings& settings) {
+    throw Failure(fmt::format("A table on {} is locked by another program, and still was after {}. Let that program "
+                              "commit, and try again; or raise the connection's lock_timeout.",
+                              quote(settings.name), counted(settings.lockTimeout.count(), "second")),
+                  "connection");
+}
+
 void failOnTransactionControl() {
     failJob("A statement may not start or end a transaction, or attach a database: the load is one transaction. Remove "
             "it.");

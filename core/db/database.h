@@ -118,6 +118,8 @@ public:
 std::pair<std::string, std::string> splitTableName(std::string_view name);
 /// Throws the fault of a server that does not answer, or does not let the user in.
 [[noreturn]] void failUnreachable(const ConnectionSettings& settings, const std::string& reason);
+/// Throws the fault of a lock that outlasts the connection's lock_timeout.
+[[noreturn]] void failLocked(const ConnectionSettings& settings);
 /// Throws the fault of an analyst's statement that would start or end a transaction.
 [[noreturn]] void failOnTransactionControl();
 /// Between two of `mark`, with each one inside it doubled.

@@ -9,15 +9,6 @@
 namespace mw {
 namespace {
 
-void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched) {
-    if (matched != rows.size()) {
-        throw Failure(
-            fmt::format("Changing {} of the table {} found {}. Look for a trigger or pre_sql that gets in "
-                        "between, or for keys that the table compares in another way, as a case-blind collation does.",
-                        counted(rows.size(), "key"), quote(table.name), counted(matched, "row")));
-    }
-}
-
 bool hasNull(const Spool& rows, std::size_t column) {
     for (std::size_t page = 0; page < rows.pages(); ++page) {
         if (const Batch batch = rows.read(page);
@@ -29,6 +20,15 @@ bool hasNull(const Spool& rows, std::size_t column) {
 }
 
 } // namespace
+
+void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched) {
+    if (matched != rows.size()) {
+        throw Failure(
+            fmt::format("Changing {} of the table {} found {}. Look for a trigger or pre_sql that gets in "
+                        "between, or for keys that the table compares in another way, as a case-blind collation does.",
+                        counted(rows.size(), "key"), quote(table.name), counted(matched, "row")));
+    }
+}
 
 ServerDatabase::ServerDatabase(ConnectionSettings settings, Patience patience, Connect connect)
     : settings_(std::move(settings)), patience_(std::move(patience)), connect_(std::move(connect)) {}

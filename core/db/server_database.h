@@ -5,6 +5,9 @@
 
 namespace mw {
 
+/// Throws unless each of the rows has found one stored row.
+void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched);
+
 class ServerDatabase : public Database {
 public:
     using Connect = std::function<std::unique_ptr<Link>()>;

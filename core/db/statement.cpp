@@ -75,6 +75,19 @@ std::size_t tokenLength(std::string_view sql, const SqlSyntax& syntax) {
 
 } // namespace
 
+std::vector<std::string> codeTokens(std::string_view sql, const SqlSyntax& syntax) {
+    std::vector<std::string> tokens;
+    while (!sql.empty()) {
+        const std::size_t comment = commentLength(sql, syntax);
+        const std::size_t length = comment > 0 ? comment : tokenLength(sql, syntax);
+        if (comment == 0 && std::isspace(static_cast<unsigned char>(sql[0])) == 0) {
+            tokens.push_back(folded(sql.substr(0, length)));
+        }
+        sql.remove_prefix(length);
+    }
+    return tokens;
+}
+
 Statement Statement::fromUser(std::string_view sql, const SqlSyntax& syntax, const Parameters& parameters) {
     Statement statement;
     statement.isUsers = true;

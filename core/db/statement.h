@@ -43,6 +43,9 @@ struct Statement {
     std::string fingerprint() const;
 };
 
+/// The words, marks and quoted pieces of SQL in lower case, without spaces and comments.
+std::vector<std::string> codeTokens(std::string_view sql, const SqlSyntax& syntax);
+
 inline Parameter textValue(std::string text) {
     return {{Kind::Text}, std::move(text)};
 }

@@ -195,11 +195,7 @@ void PostgresSession::fail(const PGresult* result) {
     while (next()) {
     }
     if (state == "55P03") {
-        throw Failure(
-            fmt::format("A table on {} is locked by another program, and still was after {}. Let that program "
-                        "commit, and try again; or raise the connection's lock_timeout.",
-                        quote(settings_.name), counted(settings_.lockTimeout.count(), "second")),
-            "connection");
+        failLocked(settings_);
     }
     std::vector<std::string> parts{primary, fieldOf(result, PG_DIAG_MESSAGE_DETAIL),
                                    fieldOf(result, PG_DIAG_MESSAGE_HINT)};
