@@ -30,6 +30,15 @@ bool hasDisplay() {
                                std::not_fn(qEnvironmentVariableIsEmpty));
 }
 
+int showWindow(const QStringList& jobs) {
+    mw::MainWindow window;
+    for (const QString& job : jobs) {
+        window.open(job);
+    }
+    window.show();
+    return QApplication::exec();
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -38,12 +47,14 @@ int main(int argc, char** argv) {
         std::cerr << "The designer needs a display. Without one, use mapwright run, preview or check.\n";
         return 2;
     }
+    // They belong to no one server, so a job could have them sent to any.
+    qunsetenv("PGPASSWORD");
+    qunsetenv("MYSQL_PWD");
     const QApplication application(argc, argv);
     mw::prepareApplication();
-    mw::MainWindow window;
-    for (const QString& job : jobs) {
-        window.open(job);
+    const int status = showWindow(jobs);
+    if (!mw::finishWork()) {
+        std::_Exit(status);
     }
-    window.show();
-    return QApplication::exec();
+    return status;
 }

@@ -115,7 +115,7 @@ private Q_SLOTS:
 
         ui.select("known");
         ui.pick("connection", "New connection");
-        ui.fill("database", "dw.sqlite");
+        ui.fill("database", "dw.sqlite\n");
         QCOMPARE(ui.setting("known", "connection").text(), "db");
         QCOMPARE(ui.column("id"), "7,12,40,44,45");
         ui.shot("23-connection");

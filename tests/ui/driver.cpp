@@ -125,7 +125,8 @@ void Driver::settle() {
     waitUntil([this] { return window_->isActiveWindow(); }, "the focus");
     waitUntil(
         [this] {
-            return !window_->current() || (bench().job().check.isCurrent() && !bench().job().preview.isWorking());
+            return !window_->current() || (!bench().job().connections.isTrying() && bench().job().check.isCurrent() &&
+                                           !bench().job().preview.isWorking());
         },
         "the check and the preview");
     finishLayouts();
@@ -268,12 +269,12 @@ void Driver::pick(const QString& setting, const QString& option) {
 void Driver::pick(QWidget* picker, const QString& option) {
     auto* box = qobject_cast<QComboBox*>(picker);
     require(box != nullptr, "No list is open for " + option);
-    const int row = box->findText(option);
-    require(row >= 0, "Not on offer: " + option);
     if (!box->view()->isVisible()) {
         click(box, QPoint(box->width() - 10, box->height() / 2));
     }
     require(box->view()->isVisible(), "The list did not open for " + option);
+    const int row = box->findText(option);
+    require(row >= 0, "Not on offer: " + option);
     QTest::keyClick(box->view(), Qt::Key_Home);
     for (int step = 0; step < row; ++step) {
         QTest::keyClick(box->view(), Qt::Key_Down);

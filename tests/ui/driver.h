@@ -32,7 +32,7 @@ public:
     QString write(const QString& name, const QByteArray& text) const;
     void open(const QString& file, const std::string& node = {});
     void waitUntil(const std::function<bool()>& done, const char* what);
-    /// Until the check and the preview are of the job as it is.
+    /// Until the servers have been tried, and the check and the preview are of the job as it is.
     void settle();
     /// Saves a picture, if MAPWRIGHT_SHOTS names a folder.
     void shot(const QString& name);

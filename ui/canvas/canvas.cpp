@@ -22,9 +22,10 @@ constexpr double grabReach = 11;
 /// From a card's corner to the spot by which a new one is held.
 constexpr QPointF cardGrip(NodeCard::width / 2.0, 40);
 
-const PaletteEntry* draggedEntry(const QMimeData& data) {
+std::optional<PaletteEntry> draggedEntry(const QMimeData& data) {
     const std::size_t index = data.data(paletteMimeType).toUInt();
-    return data.hasFormat(paletteMimeType) && index < paletteEntries().size() ? &paletteEntries()[index] : nullptr;
+    return data.hasFormat(paletteMimeType) && index < paletteEntries().size() ? paletteEntries()[index]
+                                                                              : draggedTable(data);
 }
 
 QPoint arrowDirection(int key) {
@@ -290,7 +291,7 @@ void Canvas::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void Canvas::dragMoveEvent(QDragMoveEvent* event) {
-    const PaletteEntry* entry = draggedEntry(*event->mimeData());
+    const auto entry = draggedEntry(*event->mimeData());
     aimSplice(entry ? entry->type : nullptr, centredOn(mapToScene(event->position().toPoint()), {24, 24}));
     event->setDropAction(Qt::CopyAction);
     event->accept();
@@ -305,7 +306,7 @@ void Canvas::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     setFocus();
-    if (const PaletteEntry* entry = draggedEntry(*event->mimeData())) {
+    if (const auto entry = draggedEntry(*event->mimeData())) {
         commands_.add(*entry, corner, spliceTarget_ ? Attachment(*spliceTarget_) : Attachment());
     }
     for (const QUrl& url : event->mimeData()->urls()) {

@@ -7,6 +7,7 @@
 #include "ui/document/job_document.h"
 #include "ui/document/job_paths.h"
 #include "ui/document/strings.h"
+#include "ui/document/trust.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -17,6 +18,9 @@ namespace {
 
 /// Beside the job's text on the clipboard: the folder that its paths are relative to.
 constexpr const char* folderMimeType = "application/x-mapwright-folder";
+
+/// What was last copied from a trusted job. Anything on the clipboard that vouched for it could be forged.
+QString trustedCopy;
 
 Position positionAt(QPointF point) {
     return {qRound(point.x()), qRound(point.y())};
@@ -165,6 +169,7 @@ void CanvasCommands::copy() const {
     if (const NodeIds ids = scene_.selectedNodes(); !ids.empty()) {
         auto* data = new QMimeData;
         data->setText(toQt(printJob(excerpt(document_.job(), ids), nodeTypes())));
+        trustedCopy = document_.isTrusted() ? data->text() : QString();
         data->setData(folderMimeType, QByteArray::fromStdString(document_.folder().string()));
         QGuiApplication::clipboard()->setMimeData(data);
     }
@@ -172,9 +177,10 @@ void CanvasCommands::copy() const {
 
 void CanvasCommands::paste(QPointF corner) {
     const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+    const QString text = data ? data->text() : QString();
     Job part;
     try {
-        part = parseJob(data ? data->text().toStdString() : "", "clipboard");
+        part = parseJob(text.toStdString(), "clipboard");
     } catch (const Failure&) {
         // Whatever else is on the clipboard means nothing to a canvas.
         return;
@@ -184,8 +190,14 @@ void CanvasCommands::paste(QPointF corner) {
     }
     placeUnplaced(part);
     NodeIds added;
-    document_.edit(QObject::tr("Paste"),
-                   [&](Job& job) { added = insertExcerpt(job, part, freePlace(job, positionAt(corner))); });
+    const auto insert = [&](Job& job) { added = insertExcerpt(job, part, freePlace(job, positionAt(corner))); };
+    // A parameter may fill in the address of a server that the job already has.
+    const bool fillsIn = !part.parameters.members().empty() && needsTrust(document_.job());
+    if (text != trustedCopy && (needsTrust(part) || fillsIn)) {
+        document_.editWithForeign(QObject::tr("Paste"), insert);
+    } else {
+        document_.edit(QObject::tr("Paste"), insert);
+    }
     scene_.select(added);
 }
 

@@ -6,9 +6,13 @@
 #include "ui/document/strings.h"
 
 #include <QFile>
+#include <QMimeData>
 
 namespace mw {
 namespace {
+
+constexpr const char* connectionMimeType = "application/x-mapwright-connection";
+constexpr const char* tableMimeType = "application/x-mapwright-table";
 
 bool isSqliteFile(const std::filesystem::path& path) {
     QFile file(fromPath(path));
@@ -62,6 +66,25 @@ std::vector<PaletteMatch> searchPalette(const QString& query) {
         return std::pair(!match.alias.isEmpty(), !title.startsWith(query.trimmed(), Qt::CaseInsensitive));
     });
     return found;
+}
+
+PaletteEntry tableEntry(const std::string& connection, const std::string& table) {
+    return {findType(nodeTypes(), "table_source"),
+            {.title = table, .settings = Setting::object({{"connection", connection}, {"table", table}})}};
+}
+
+QMimeData* tableMimeData(const std::string& connection, const std::string& table) {
+    auto* data = new QMimeData;
+    data->setData(connectionMimeType, QByteArray::fromStdString(connection));
+    data->setData(tableMimeType, QByteArray::fromStdString(table));
+    return data;
+}
+
+std::optional<PaletteEntry> draggedTable(const QMimeData& data) {
+    if (!data.hasFormat(tableMimeType)) {
+        return std::nullopt;
+    }
+    return tableEntry(data.data(connectionMimeType).toStdString(), data.data(tableMimeType).toStdString());
 }
 
 Node sourceForFile(Job& job, const std::filesystem::path& file, const std::string& path) {

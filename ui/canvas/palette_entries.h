@@ -7,6 +7,8 @@
 
 #include <filesystem>
 
+class QMimeData;
+
 namespace mw {
 
 struct PaletteEntry {
@@ -27,6 +29,12 @@ struct PaletteMatch {
 
 /// Best first; for an empty query, all in their own order.
 std::vector<PaletteMatch> searchPalette(const QString& query);
+
+/// The source of a table on one of the job's connections.
+PaletteEntry tableEntry(const std::string& connection, const std::string& table);
+/// To drag that source with.
+QMimeData* tableMimeData(const std::string& connection, const std::string& table);
+std::optional<PaletteEntry> draggedTable(const QMimeData& data);
 
 /// A source for a file that the job spells as `path`. A SQLite file also gets its connection.
 Node sourceForFile(Job& job, const std::filesystem::path& file, const std::string& path);

@@ -6,6 +6,8 @@
 #include "ui/document/job_edits.h"
 #include "ui/document/job_paths.h"
 #include "ui/document/strings.h"
+#include "ui/document/trust.h"
+#include "ui/servers/passwords.h"
 
 #include <QDir>
 
@@ -27,12 +29,25 @@ Job meaningOf(Job job) {
 /// Keeps the folder that its paths were relative to, so that undoing past "Save as" still names the same files.
 class JobDocument::Edit : public QUndoCommand {
 public:
-    Edit(JobDocument& document, const QString& description, Job after, std::string gesture)
+    Edit(JobDocument& document, const QString& description, Job after, std::string gesture, int foreign = 0)
         : QUndoCommand(description), document_(document), before_(document.job_), after_(std::move(after)),
-          folder_(document.folder_), gesture_(std::move(gesture)), gestureNumber_(document.gestureNumber_) {}
+          folder_(document.folder_), gesture_(std::move(gesture)), gestureNumber_(document.gestureNumber_),
+          foreign_(foreign) {}
 
-    void undo() override { restore(before_); }
-    void redo() override { restore(after_); }
+    void undo() override {
+        if (foreign_ > 0) {
+            document_.foreign_.erase(foreign_);
+        }
+        restore(before_);
+    }
+
+    void redo() override {
+        if (foreign_ > 0) {
+            document_.foreign_.insert(foreign_);
+        }
+        restore(after_);
+    }
+
     int id() const override { return gesture_.empty() ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* command) override {
@@ -54,11 +69,16 @@ private:
     std::filesystem::path folder_;
     std::string gesture_;
     int gestureNumber_;
+    int foreign_;
 };
 
 JobDocument::JobDocument(Job job, std::filesystem::path file, QObject* parent)
     : QObject(parent), job_(std::move(job)), file_(std::move(file)),
-      folder_(file_.empty() ? toPath(QDir::currentPath()) : file_.parent_path()) {}
+      folder_(file_.empty() ? toPath(QDir::currentPath()) : file_.parent_path()) {
+    if (!file_.empty() && needsTrust(job_) && !wasTrusted(file_, meaningOf(job_))) {
+        foreign_.insert(0);
+    }
+}
 
 QString JobDocument::title() const {
     if (!job_.name.empty()) {
@@ -68,7 +88,63 @@ QString JobDocument::title() const {
 }
 
 Request JobDocument::request() const {
-    return {.job = job_, .folder = folder_, .types = &nodeTypes()};
+    Request request{
+        .job = job_, .folder = folder_, .types = &nodeTypes(), .jobFile = file_, .environment = environment_.name};
+    request.access = {isTrusted(), offline_,
+                      [&passwords = Passwords::instance()](const std::string& key) { return passwords.await(key); }};
+    if (environmentFault()) {
+        request.access.isTrusted = false;
+    } else {
+        request.parameters = environment_.valuesFor(job_);
+    }
+    return request;
+}
+
+bool JobDocument::awaitsTrust() const {
+    return !isTrusted() && needsTrust(job_);
+}
+
+void JobDocument::trust() {
+    accepted_.insert(foreign_.begin(), foreign_.end());
+    rememberIfTrusted();
+    Q_EMIT meaningChanged();
+}
+
+void JobDocument::rememberIfTrusted() const {
+    if (!file_.empty() && !isModified() && isTrusted() && needsTrust(job_)) {
+        rememberTrust(file_, meaningOf(job_));
+    }
+}
+
+void JobDocument::setOffline(const std::set<std::string>& connections) {
+    if (std::exchange(offline_, connections) != connections) {
+        Q_EMIT meaningChanged();
+    }
+}
+
+void JobDocument::useEnvironment(const std::string& name) {
+    Environment environment{name};
+    std::optional<Fault> fault;
+    try {
+        environment = name.empty() ? Environment() : loadEnvironment(folder_, name);
+    } catch (const Failure& failure) {
+        fault = failure.fault();
+    }
+    if (environment != environment_ || fault != unreadEnvironment_) {
+        environment_ = std::move(environment);
+        unreadEnvironment_ = std::move(fault);
+        Q_EMIT meaningChanged();
+        Q_EMIT environmentChanged();
+    }
+}
+
+std::optional<Fault> JobDocument::environmentFault() const {
+    try {
+        environment_.valuesFor(job_);
+        return unreadEnvironment_;
+    } catch (const Failure& failure) {
+        return failure.fault();
+    }
 }
 
 void JobDocument::edit(const QString& description, const std::function<void(Job&)>& change,
@@ -77,6 +153,14 @@ void JobDocument::edit(const QString& description, const std::function<void(Job&
     change(after);
     if (after != job_) {
         undoStack_.push(new Edit(*this, description, std::move(after), gesture));
+    }
+}
+
+void JobDocument::editWithForeign(const QString& description, const std::function<void(Job&)>& change) {
+    Job after = job_;
+    change(after);
+    if (after != job_) {
+        undoStack_.push(new Edit(*this, description, std::move(after), {}, ++foreignEdits_));
     }
 }
 
@@ -102,6 +186,8 @@ void JobDocument::saveAs(const std::filesystem::path& file) {
     folder_ = file.parent_path();
     undoStack_.setClean();
     replaceJob(std::move(moved));
+    rememberIfTrusted();
+    useEnvironment(environment_.name);
 }
 
 void JobDocument::setCurrentNode(const std::string& id) {

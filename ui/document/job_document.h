@@ -2,8 +2,11 @@
 #pragma once
 
 #include "core/engine/request.h"
+#include "core/job/environment.h"
 
 #include <QUndoStack>
+
+#include <algorithm>
 
 namespace mw {
 
@@ -24,6 +27,8 @@ public:
 
     /// One undo step, unless nothing changes. Steps in a row with one `gesture`, such as typing in a field, merge.
     void edit(const QString& description, const std::function<void(Job&)>& change, const std::string& gesture = {});
+    /// An edit that brings in servers or SQL from elsewhere. Until it is undone, the job awaits trust again.
+    void editWithForeign(const QString& description, const std::function<void(Job&)>& change);
     /// The next edit is a step of its own.
     void endGesture() { ++gestureNumber_; }
     void applyFix(const Fix& fix);
@@ -33,25 +38,48 @@ public:
     /// Throws a Failure, and then changes nothing.
     void saveAs(const std::filesystem::path& file);
 
+    /// Whether the analyst has written or agreed to all that is in the job.
+    bool isTrusted() const { return std::ranges::includes(accepted_, foreign_); }
+    /// It is not trusted, and has a server or SQL.
+    bool awaitsTrust() const;
+    void trust();
+    void setOffline(const std::set<std::string>& connections);
+
+    /// Nameless if none is chosen.
+    const Environment& environment() const { return environment_; }
+    /// Reads it from its file. An empty name chooses none.
+    void useEnvironment(const std::string& name);
+    /// Why the chosen environment cannot be applied. Nothing is contacted meanwhile, least of all the job's defaults.
+    std::optional<Fault> environmentFault() const;
+
     /// Empty when no one node is.
     const std::string& currentNode() const { return currentNode_; }
     void setCurrentNode(const std::string& id);
 
 Q_SIGNALS:
     void changed();
-    /// After `changed`, unless only names, notes or positions did.
+    /// After `changed`, unless only names, notes or positions did; and whenever else `request` would differ.
     void meaningChanged();
+    void environmentChanged();
     void currentNodeChanged();
 
 private:
     class Edit;
     void replaceJob(Job job);
+    void rememberIfTrusted() const;
 
     Job job_;
     std::filesystem::path file_;
     std::filesystem::path folder_;
     std::string currentNode_;
     int gestureNumber_ = 0;
+    /// The numbers of the parts from elsewhere that are in the job now, and of those agreed to. The file is 0.
+    std::set<int> foreign_;
+    std::set<int> accepted_;
+    int foreignEdits_ = 0;
+    std::set<std::string> offline_;
+    Environment environment_;
+    std::optional<Fault> unreadEnvironment_;
     QUndoStack undoStack_;
 };
 

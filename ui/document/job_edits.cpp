@@ -21,6 +21,13 @@ void renameConnectionUses(Node& node, const Renames& renames) {
     }
 }
 
+Setting withConnectionRenamed(Setting parameter, const Renames& renames) {
+    if (const auto rename = renames.find(parameter["connection"].text()); rename != renames.end()) {
+        parameter.set("connection", rename->second);
+    }
+    return parameter;
+}
+
 bool mentions(const Setting& setting, const std::string& text) {
     return setting.text().find(text) != std::string::npos ||
            std::ranges::any_of(setting.items(), [&](const Setting& item) { return mentions(item, text); }) ||
@@ -31,7 +38,7 @@ bool usesParameter(const Job& job, const std::string& name) {
     const auto uses = [&](const Setting& settings) {
         return mentions(settings, "${" + name + "}") || mentions(settings, ":" + name);
     };
-    return uses(job.connections) || std::ranges::any_of(job.nodes, uses, &Node::settings);
+    return uses(job.connections) || uses(job.parameters) || std::ranges::any_of(job.nodes, uses, &Node::settings);
 }
 
 } // namespace
@@ -145,6 +152,30 @@ void splice(Job& job, const std::string& id, const Link& link) {
     addLink(job, {{id, type.outputs.front().name}, link.node, link.input});
 }
 
+std::string freeName(const Setting& object, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; object.has(name); ++number) {
+        name = wanted + std::to_string(number);
+    }
+    return name;
+}
+
+std::set<std::string> connectionsInUse(const Job& job) {
+    std::set<std::string> names;
+    for (const auto& [name, value] : job.parameters.members()) {
+        names.insert(value["connection"].text());
+    }
+    for (const Node& node : job.nodes) {
+        for (const SettingSpec& spec : typeOf(node).settings) {
+            if (spec.kind == SettingKind::Connection) {
+                names.insert(node.settings[spec.name].text());
+            }
+        }
+    }
+    std::erase_if(names, [&](const std::string& name) { return !job.connections.has(name); });
+    return names;
+}
+
 std::string ensureConnection(Job& job, const std::string& wantedName, const Setting& settings) {
     const auto& connections = job.connections.members();
     const auto same = std::ranges::find(connections, settings, &Setting::Member::second);
@@ -152,10 +183,7 @@ std::string ensureConnection(Job& job, const std::string& wantedName, const Sett
 }
 
 std::string addConnection(Job& job, const std::string& wantedName, const Setting& settings) {
-    std::string name = wantedName;
-    for (int number = 2; job.connections.has(name); ++number) {
-        name = wantedName + std::to_string(number);
-    }
+    std::string name = freeName(job.connections, wantedName);
     job.connections.set(name, settings);
     return name;
 }
@@ -170,6 +198,9 @@ void renameConnection(Job& job, const std::string& from, const std::string& to) 
     job.connections = Setting::object(connections);
     for (Node& node : job.nodes) {
         renameConnectionUses(node, {{from, to}});
+    }
+    for (const auto& [name, value] : std::vector(job.parameters.members())) {
+        job.parameters.set(name, withConnectionRenamed(value, {{from, to}}));
     }
 }
 
@@ -190,32 +221,31 @@ Job excerpt(const Job& job, const NodeIds& ids) {
         }
     }
     removeNodes(part, others);
-    part.connections = Setting::object();
-    for (const Node& node : part.nodes) {
-        for (const SettingSpec& spec : typeOf(node).settings) {
-            const std::string& name = node.settings[spec.name].text();
-            if (spec.kind == SettingKind::Connection && job.connections.has(name)) {
-                part.connections.set(name, job.connections[name]);
+    // A connection may need a parameter, and that another connection.
+    Job kept{.nodes = part.nodes};
+    for (Job before; std::exchange(before, kept) != kept;) {
+        part.parameters = kept.parameters;
+        for (const std::string& name : connectionsInUse(part)) {
+            kept.connections.set(name, job.connections[name]);
+        }
+        for (const auto& [name, value] : job.parameters.members()) {
+            if (usesParameter(kept, name)) {
+                kept.parameters.set(name, value);
             }
         }
     }
-    for (const auto& [name, value] : job.parameters.members()) {
-        if (!usesParameter(part, name)) {
-            part.parameters.remove(name);
-        }
-    }
-    return part;
+    return kept;
 }
 
 NodeIds insertExcerpt(Job& job, Job part, Position corner) {
-    for (const auto& [name, value] : part.parameters.members()) {
-        if (!job.parameters.has(name)) {
-            job.parameters.set(name, value);
-        }
-    }
     Renames connections;
     for (const auto& [name, settings] : part.connections.members()) {
         connections[name] = job.connections[name] == settings ? name : ensureConnection(job, name, settings);
+    }
+    for (const auto& [name, value] : part.parameters.members()) {
+        if (!job.parameters.has(name)) {
+            job.parameters.set(name, withConnectionRenamed(value, connections));
+        }
     }
     Position origin{INT_MAX, INT_MAX};
     for (Node& node : part.nodes) {

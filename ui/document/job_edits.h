@@ -40,6 +40,10 @@ void removeLink(Job& job, const Link& link);
 bool canSplice(const NodeType& type);
 void splice(Job& job, const std::string& id, const Link& link);
 
+/// `wanted`, with a number after it if `object` has a member of that name.
+std::string freeName(const Setting& object, const std::string& wanted);
+/// The connections that a node or a parameter names.
+std::set<std::string> connectionsInUse(const Job& job);
 /// Returns the name of a connection with these settings, which is added if the job has none.
 std::string ensureConnection(Job& job, const std::string& wantedName, const Setting& settings);
 /// Returns its name, which is `wantedName` if that is free.

@@ -3,10 +3,16 @@
 
 #include "core/engine/run.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
 namespace mw {
+namespace {
+
+std::atomic<int> runsAtWork = 0;
+
+} // namespace
 
 /// Stopping a run is not cancelling its task: a stopped run still has its report to give.
 struct JobRun::Control {
@@ -27,6 +33,10 @@ JobRun::~JobRun() {
     }
 }
 
+bool JobRun::isAnyAtWork() {
+    return runsAtWork > 0;
+}
+
 void JobRun::start(Request request) {
     if (isActive()) {
         return;
@@ -35,6 +45,7 @@ void JobRun::start(Request request) {
     request.stop = control_->stop.get_token();
     waitingFor_.clear();
     show(State::Running, {});
+    ++runsAtWork;
     task_.start([this, control = control_, request = std::move(request)](const TaskLine& line) mutable {
         request.onWait = [&](const std::string& reason) {
             line.post([this, reason] {
@@ -61,6 +72,7 @@ void JobRun::start(Request request) {
             show(State::Ended, report);
             Q_EMIT ended();
         });
+        --runsAtWork;
     });
 }
 

@@ -16,6 +16,9 @@ public:
 
     ~JobRun() override;
 
+    /// Whether any run, even of a job that has been closed, has yet to end.
+    static bool isAnyAtWork();
+
     void start(Request request);
     void stop();
     /// The answer to whether rows may be deleted is yes. `stop` is no.

@@ -2,6 +2,7 @@
 #include "ui/document/live_check.h"
 
 #include "ui/document/job_document.h"
+#include "ui/document/job_edits.h"
 
 namespace mw {
 
@@ -24,6 +25,9 @@ void LiveCheck::restart() {
             line.post([this, outline = check(request)] {
                 outline_ = outline;
                 Q_EMIT updated();
+                for (const Fault& fault : outline.faults) {
+                    Q_EMIT faultFound(fault);
+                }
             });
             line.post([this, tables = listAllTables(request)] {
                 tables_ = tables;
@@ -39,7 +43,7 @@ void LiveCheck::restart() {
 
 LiveCheck::Tables LiveCheck::listAllTables(const Request& request) {
     Tables tables;
-    for (const auto& [name, settings] : request.job.connections.members()) {
+    for (const std::string& name : connectionsInUse(request.job)) {
         try {
             tables[name] = listTables(request, name);
         } catch (const Failure&) {

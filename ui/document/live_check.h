@@ -26,6 +26,8 @@ public:
 
 Q_SIGNALS:
     void updated();
+    /// Once for each, when it is fresh.
+    void faultFound(const mw::Fault& fault);
 
 private:
     using Tables = std::map<std::string, std::vector<std::string>>;

@@ -20,6 +20,11 @@ LivePreview::LivePreview(JobDocument& document) : document_(document), cache_(st
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &LivePreview::start);
     connect(&document, &JobDocument::meaningChanged, this, &LivePreview::invalidate);
+    connect(&document, &JobDocument::environmentChanged, this, [this] {
+        if (!suspended_) {
+            refresh();
+        }
+    });
     schedule(0);
 }
 
@@ -141,6 +146,9 @@ void LivePreview::finish(const Report& report, bool counted) {
     working_ = false;
     waitingFor_.clear();
     Q_EMIT updated();
+    for (const Fault& fault : report.faults) {
+        Q_EMIT faultFound(fault);
+    }
 }
 
 bool isWhole(const Report& report, const Job& job, const std::string& node) {

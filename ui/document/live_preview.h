@@ -40,6 +40,8 @@ public:
 
 Q_SIGNALS:
     void updated();
+    /// Once for each, when it is fresh.
+    void faultFound(const mw::Fault& fault);
 
 private:
     void invalidate();

@@ -5,6 +5,7 @@
 #include "ui/document/job_run.h"
 #include "ui/document/live_check.h"
 #include "ui/document/live_preview.h"
+#include "ui/servers/connection_watch.h"
 
 namespace mw {
 
@@ -14,15 +15,23 @@ public:
     OpenJob(Job job, std::filesystem::path file);
 
     JobDocument document;
+    /// Before the check, so that it hears of an edit first.
+    ConnectionWatch connections{document};
     LiveCheck check{document};
     LivePreview preview{document};
     JobRun run;
 
+    /// Not while it runs, awaits trust or has an environment that cannot be applied.
+    bool mayRun() const;
     void startRun();
+    /// Goes on when its node is no longer selected. If it fails, that is a fault of the node until the next edit.
+    void resetMarks(const std::string& source, const std::optional<std::string>& value);
     /// Looks at files and databases afresh.
     void refresh();
     /// Those of the check, then those that only the rows showed.
     const std::vector<Fault>& faults() const { return faults_; }
+    /// What waits for trust or for a server. These are no faults of the job.
+    const std::vector<Fault>& holdUps() const { return holdUps_; }
     /// The run's while there is one, and otherwise the preview's.
     const Report& counts() const { return run.isActive() ? run.report() : preview.report(); }
 
@@ -33,6 +42,9 @@ private:
     void gatherFaults();
 
     std::vector<Fault> faults_;
+    std::vector<Fault> holdUps_;
+    std::optional<Fault> failedReset_;
+    std::map<std::string, BackgroundTask> resets_;
 };
 
 } // namespace mw

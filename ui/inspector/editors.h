@@ -8,6 +8,9 @@ namespace mw {
 // In text_editors.cpp.
 SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec);
+
+// In sql_editors.cpp.
+SettingEditor* makeQueryEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec);
 
 // In pick_editors.cpp.

@@ -48,6 +48,13 @@ public:
     }
 
 protected:
+    /// A visit to another window does not end the edit: half a parameter may be the name of another host.
+    bool eventFilter(QObject* editor, QEvent* event) override {
+        const bool isAway = event->type() == QEvent::FocusOut &&
+                            static_cast<QFocusEvent*>(event)->reason() == Qt::ActiveWindowFocusReason;
+        return !isAway && QStyledItemDelegate::eventFilter(editor, event);
+    }
+
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
         if (option->text.isEmpty()) {

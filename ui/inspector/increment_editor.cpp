@@ -1,6 +1,7 @@
-// The editor of an incremental source: its column and its look-back.
+// The editor of an incremental source: its column, its look-back and its marks.
 #include "ui/document/strings.h"
 #include "ui/inspector/editors.h"
+#include "ui/inspector/marks_panel.h"
 #include "ui/inspector/setting_form.h"
 #include "ui/theme/controls.h"
 
@@ -18,16 +19,11 @@ public:
         lookback_->setProperty("setting", "lookback");
         lookback_->setAccessibleName(tr("Look back"));
         lookback_->setPlaceholderText(tr("None, or as in 3 days"));
-        auto* first = rowLayout(nullptr, 2);
-        first->addWidget(formLabel(toQt(spec().label)));
-        first->addWidget(column_, 1);
-        auto* second = rowLayout(nullptr, 2);
-        second->addWidget(formLabel(tr("Look back")));
-        second->addWidget(lookback_, 1);
         auto* details = columnLayout(details_, 8);
-        details->addLayout(second);
+        details->addLayout(formRow(tr("Look back"), lookback_));
+        details->addWidget(makeMarksPanel(owner));
         auto* layout = columnLayout(this, 8);
-        layout->addLayout(first);
+        layout->addLayout(formRow(toQt(spec().label), column_));
         layout->addWidget(details_);
         connect(column_, &QComboBox::activated, this, [this] { apply(); });
         connect(lookback_, &QLineEdit::editingFinished, this, [this] {
@@ -39,7 +35,7 @@ public:
     }
 
     void refresh() override {
-        Picker::Options options{{tr("No: read every row"), ""}};
+        Picker::Options options{{tr("Read every row"), ""}};
         for (const std::string& name : subject().columns(spec().from)) {
             options.emplace_back(toQt(name), toQt(name));
         }

@@ -68,6 +68,9 @@ bool Inspector::focusNextPrevChild(bool next) {
 void Inspector::reveal(const std::string& setting) {
     auto* nodePage = dynamic_cast<NodePage*>(page_);
     QWidget* row = nodePage ? nodePage->reveal(setting) : nullptr;
+    if (!nodePage && setting == environmentsSetting) {
+        row = static_cast<JobPage*>(page_)->revealEnvironments();
+    }
     if (!row) {
         row = page_->focusProxy();
         row->setFocus(Qt::TabFocusReason);

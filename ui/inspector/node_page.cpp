@@ -43,10 +43,7 @@ void NodePage::addInputPicker(const std::string& input) {
     auto* picker = new Picker;
     picker->setProperty("setting", toQt(input));
     picker->setAccessibleName(toQt(input));
-    auto* row = rowLayout(nullptr, 2);
-    row->addWidget(formLabel(toQt(input)));
-    row->addWidget(picker, 1);
-    form_->section(wiresSection)->addLayout(row);
+    form_->section(wiresSection)->addLayout(formRow(toQt(input), picker));
     inputs_.emplace_back(input, picker);
     connect(picker, &QComboBox::activated, this, [this, picker, input] {
         const std::string wire = picker->value().toStdString();

@@ -113,9 +113,7 @@ public:
         open_->setCheckable(true);
         details_->setObjectName("floating");
         columnLayout(details_, 0, {10, 10, 10, 4});
-        auto* row = rowLayout(nullptr, 2);
-        row->addWidget(formLabel(toQt(spec().label)));
-        row->addWidget(picker_, 1);
+        QBoxLayout* row = formRow(toQt(spec().label), picker_);
         row->addWidget(open_);
         auto* layout = columnLayout(this, 6);
         layout->addLayout(row);
@@ -154,7 +152,7 @@ private:
         }
         open_->setChecked(true);
         subject().job().document.edit(tr("New connection"), [this](Job& job) {
-            job.find(subject().name())->settings.set(spec().name, addConnection(job, "db", sqliteConnection()));
+            subject().change(job, {{spec().name, addConnection(job, "db", sqliteConnection())}});
         });
     }
 

@@ -7,6 +7,8 @@
 #include "ui/theme/controls.h"
 
 #include <QKeyEvent>
+#include <QLineEdit>
+#include <QTimer>
 
 namespace mw {
 namespace {
@@ -28,6 +30,31 @@ public:
 
 private:
     JobDocument& document_;
+};
+
+class LeavingFilter : public QObject {
+public:
+    LeavingFilter(QWidget* field, std::function<void()> onLeave) : QObject(field), onLeave_(std::move(onLeave)) {}
+
+    bool eventFilter(QObject* field, QEvent* event) override {
+        if (event->type() != QEvent::FocusOut) {
+            return false;
+        }
+        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+        if (reason == Qt::ActiveWindowFocusReason || reason == Qt::PopupFocusReason) {
+            return false;
+        }
+        if (static_cast<QWidget*>(field)->isVisible()) {
+            onLeave_();
+        } else {
+            // Its form is being hidden or destroyed, perhaps in the middle of an undo.
+            QTimer::singleShot(0, this, onLeave_);
+        }
+        return false;
+    }
+
+private:
+    std::function<void()> onLeave_;
 };
 
 } // namespace
@@ -64,9 +91,10 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     case SettingKind::OutputFile:
         return makeLineEditor(subject, spec);
     case SettingKind::Notes:
-    case SettingKind::Query:
     case SettingKind::TextList:
         return makeLinesEditor(subject, spec);
+    case SettingKind::Query:
+        return makeQueryEditor(subject, spec);
     case SettingKind::Statements:
         return makeStatementsEditor(subject, spec);
     case SettingKind::Boolean:
@@ -89,6 +117,15 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
         return makeValuesEditor(subject, spec);
     }
     Q_UNREACHABLE();
+}
+
+QString passwordRefusal() {
+    return QObject::tr("That holds a password, so it was not taken. Type passwords in a connection's Password field.");
+}
+
+void whenEditingEnds(QLineEdit* field, const std::function<void()>& finish) {
+    QObject::connect(field, &QLineEdit::returnPressed, field, finish);
+    field->installEventFilter(new LeavingFilter(field, finish));
 }
 
 void typeIntoDocument(QWidget* field, JobDocument& document) {

@@ -5,6 +5,10 @@
 
 #include <QWidget>
 
+#include <functional>
+
+class QLineEdit;
+
 namespace mw {
 
 class JobDocument;
@@ -38,6 +42,12 @@ private:
 /// For Pairs with two sides, the editor covers every setting that `sharesMapper` with this one.
 SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec);
 bool sharesMapper(const SettingSpec& one, const SettingSpec& other);
+
+/// Why text that holds a password is not taken.
+QString passwordRefusal();
+
+/// On Enter and on leaving the field; unlike editingFinished, not on a visit to another window to look something up.
+void whenEditingEnds(QLineEdit* field, const std::function<void()>& finish);
 
 /// Leaves undo in a text field to the document, and starts a new undo step each time that the field is entered.
 void typeIntoDocument(QWidget* field, JobDocument& document);

@@ -39,6 +39,10 @@ SettingForm::SettingForm(Subject subject, const std::string& sentence, const std
     refresh();
 }
 
+void SettingForm::addWidget(QWidget* widget) {
+    main_->addWidget(widget);
+}
+
 QBoxLayout* SettingForm::section(const std::string& title) {
     Section& section = sections_[title];
     if (!section.body) {
@@ -175,6 +179,13 @@ QLabel* formLabel(const QString& text) {
     QLabel* label = wrappedLabel(text);
     label->setFixedWidth(112);
     return label;
+}
+
+QBoxLayout* formRow(const QString& label, QWidget* field) {
+    QBoxLayout* row = rowLayout(nullptr, 2);
+    row->addWidget(formLabel(label));
+    row->addWidget(field, 1);
+    return row;
 }
 
 } // namespace mw

@@ -23,6 +23,8 @@ public:
     explicit SettingForm(Subject subject, const std::string& sentence = {},
                          const std::vector<std::string>& elsewhere = {});
 
+    /// Beneath the settings that are always in view.
+    void addWidget(QWidget* widget);
     /// The body of a folded section, which is added last if the form has none of that title.
     QBoxLayout* section(const std::string& title);
     void unfold(const std::string& title);
@@ -56,5 +58,6 @@ private:
 
 /// For the left of a row; all are of one width.
 QLabel* formLabel(const QString& text);
+QBoxLayout* formRow(const QString& label, QWidget* field);
 
 } // namespace mw

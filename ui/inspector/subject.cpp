@@ -1,4 +1,4 @@
-// What a form edits: the settings of one node, or of one connection.
+// What a form edits: the settings of one node, connection, or parameter with a query.
 #include "ui/inspector/subject.h"
 
 #include "core/db/drivers.h"
@@ -14,6 +14,16 @@ const SettingSpecs& Subject::specs() const {
         static std::map<std::string, SettingSpecs> byDriver;
         return byDriver.try_emplace(settings()["driver"].text(), connectionSettingsFor(settings())).first->second;
     }
+    if (kind_ == Kind::Parameter) {
+        static const SettingSpecs query{
+            {.name = "connection", .label = "Connection", .kind = SettingKind::Connection, .required = true},
+            {.name = "query",
+             .label = "Query",
+             .kind = SettingKind::Query,
+             .help = "A query that gives one value, which is read before any source.",
+             .required = true}};
+        return query;
+    }
     static const Node gone;
     const Node* node = job_->document.job().find(name_);
     return typeOf(node ? *node : gone).settings;
@@ -22,8 +32,8 @@ const SettingSpecs& Subject::specs() const {
 const Setting& Subject::settings() const {
     static const Setting gone;
     const Job& job = job_->document.job();
-    if (kind_ == Kind::Connection) {
-        return job.connections[name_];
+    if (kind_ != Kind::Node) {
+        return (kind_ == Kind::Connection ? job.connections : job.parameters)[name_];
     }
     const Node* node = job.find(name_);
     return node ? node->settings : gone;
@@ -39,8 +49,13 @@ std::vector<std::string> Subject::columns(Side side) const {
 }
 
 std::vector<Fault> Subject::faults() const {
-    if (kind_ == Kind::Connection) {
-        return validateSettings(settings(), specs());
+    if (kind_ != Kind::Node) {
+        std::vector<Fault> faults = validateSettings(settings(), specs());
+        // What a parameter fills in is judged by the check.
+        std::erase_if(faults, [this](const Fault& fault) {
+            return settings()[fault.setting].text().find("${") != std::string::npos;
+        });
+        return faults;
     }
     std::vector<Fault> own = job_->faults();
     std::erase_if(own, [this](const Fault& fault) { return fault.node != name_; });
@@ -53,16 +68,21 @@ void Subject::set(const SettingSpec& spec, const Setting& value, bool typed) con
 
 void Subject::set(const QString& description, const std::vector<Setting::Member>& edits,
                   const std::string& gesture) const {
-    const auto change = [&](Job& job) {
-        if (Node* node = job.find(name_); node && kind_ == Kind::Node) {
-            changeSettings(node->settings, specs(), edits);
-        } else if (kind_ == Kind::Connection && job.connections.has(name_)) {
-            Setting connection = job.connections[name_];
-            changeSettings(connection, connectionSettings(), edits);
-            job.connections.set(name_, connection);
-        }
-    };
-    job_->document.edit(description, change, gesture);
+    job_->document.edit(description, [&](Job& job) { change(job, edits); }, gesture);
+}
+
+void Subject::change(Job& job, const std::vector<Setting::Member>& edits) const {
+    if (Node* node = job.find(name_); node && kind_ == Kind::Node) {
+        changeSettings(node->settings, specs(), edits);
+    } else if (kind_ == Kind::Connection && job.connections.has(name_)) {
+        Setting connection = job.connections[name_];
+        changeSettings(connection, connectionSettings(), edits);
+        job.connections.set(name_, connection);
+    } else if (kind_ == Kind::Parameter && job.parameters[name_].isObject()) {
+        Setting parameter = job.parameters[name_];
+        changeSettings(parameter, specs(), edits);
+        job.parameters.set(name_, parameter);
+    }
 }
 
 } // namespace mw

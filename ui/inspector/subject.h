@@ -1,4 +1,4 @@
-// What a form edits: the settings of one node, or of one connection.
+// What a form edits: the settings of one node, connection, or parameter with a query.
 #pragma once
 
 #include "core/job/job.h"
@@ -13,12 +13,13 @@ struct NodeOutline;
 
 class Subject {
 public:
-    enum class Kind { Node, Connection };
+    enum class Kind { Node, Connection, Parameter };
 
     Subject(OpenJob& job, Kind kind, std::string name) : job_(&job), kind_(kind), name_(std::move(name)) {}
 
     OpenJob& job() const { return *job_; }
-    /// The node's id, or the connection's name.
+    Kind kind() const { return kind_; }
+    /// The node's id, or else the name.
     const std::string& name() const { return name_; }
     const SettingSpecs& specs() const;
     /// Null once the subject has left the job.
@@ -31,6 +32,8 @@ public:
     void set(const SettingSpec& spec, const Setting& value, bool typed = false) const;
     void set(const QString& description, const std::vector<Setting::Member>& edits,
              const std::string& gesture = {}) const;
+    /// The same, as a part of a larger edit.
+    void change(Job& job, const std::vector<Setting::Member>& edits) const;
 
 private:
     OpenJob* job_;

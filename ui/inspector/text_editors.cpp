@@ -1,11 +1,11 @@
-// The editors of settings that are typed: names, numbers, paths, notes and SQL.
+// The editors of settings that are typed: names, numbers, paths and notes.
+#include "core/job/parameters.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/editors.h"
 #include "ui/theme/controls.h"
 
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
@@ -38,13 +38,8 @@ QString spellSetting(const Setting& value) {
     return value.isList() ? lines.join('\n') : toQt(value.text());
 }
 
-QPlainTextEdit* textBox(bool forSql, int lines) {
+QPlainTextEdit* textBox(int lines) {
     auto* box = new QPlainTextEdit;
-    if (forSql) {
-        QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-        font.setPixelSize(12);
-        box->setFont(font);
-    }
     box->setTabChangesFocus(true);
     box->setFixedHeight(box->fontMetrics().lineSpacing() * lines + 16);
     return box;
@@ -63,25 +58,50 @@ void showText(QPlainTextEdit& box, const QString& text) {
 class LineEditor : public SettingEditor {
 public:
     LineEditor(const Subject& owner, const SettingSpec& declared)
-        : SettingEditor(owner, declared, LabelPlace::Beside), field_(new QLineEdit) {
-        auto* layout = rowLayout(this, 2);
+        : SettingEditor(owner, declared, LabelPlace::Beside), field_(new QLineEdit),
+          refusal_(wrappedLabel(passwordRefusal(), "error")) {
+        auto* layout = rowLayout(nullptr, 2);
+        auto* lines = columnLayout(this, 4);
+        lines->addLayout(layout);
+        lines->addWidget(refusal_);
+        refusal_->hide();
         layout->addWidget(field_);
         adopt(field_);
-        connect(field_, &QLineEdit::textEdited, this,
-                [this](const QString& text) { subject().set(spec(), readSetting(text, spec().kind), true); });
+        if (waitsForEnd()) {
+            whenEditingEnds(field_, [this] { finish(); });
+        } else {
+            connect(field_, &QLineEdit::textEdited, this,
+                    [this](const QString& text) { subject().set(spec(), readSetting(text, spec().kind), true); });
+        }
         if (spec().kind == SettingKind::InputFile || spec().kind == SettingKind::OutputFile) {
             layout->addWidget(iconButton("folder2-open", tr("Choose a file"), [this] { browse(); }));
         }
     }
 
     void refresh() override {
-        if (readSetting(field_->text(), spec().kind) != value()) {
+        if (!(waitsForEnd() && field_->isModified()) && readSetting(field_->text(), spec().kind) != value()) {
             field_->setText(spellSetting(value()));
         }
         field_->setPlaceholderText(spellSetting(implied()));
     }
 
 private:
+    /// Half a host's name is the name of another host.
+    bool waitsForEnd() const { return subject().kind() == Subject::Kind::Connection; }
+
+    void finish() {
+        if (!field_->isModified()) {
+            return;
+        }
+        const QString text = field_->text().trimmed();
+        field_->setModified(false);
+        refusal_->setVisible(holdsPassword(text.toStdString()));
+        if (refusal_->isHidden()) {
+            subject().set(spec(), readSetting(text, spec().kind));
+        }
+        refresh();
+    }
+
     void browse() {
         JobDocument& document = subject().job().document;
         const QString start = fromPath(document.folder() / value().text());
@@ -96,13 +116,14 @@ private:
     }
 
     QLineEdit* field_;
+    QLabel* refusal_;
 };
 
 class LinesEditor : public SettingEditor {
 public:
     LinesEditor(const Subject& owner, const SettingSpec& declared)
         : SettingEditor(owner, declared, LabelPlace::Above),
-          box_(textBox(declared.kind == SettingKind::Query, declared.kind == SettingKind::TextList ? 3 : 5)) {
+          box_(textBox(declared.kind == SettingKind::TextList ? 3 : 5)) {
         columnLayout(this)->addWidget(box_);
         adopt(box_);
         box_->setPlaceholderText(spec().kind == SettingKind::TextList ? tr("One on each line") : toQt(spec().help));
@@ -121,53 +142,6 @@ private:
     QPlainTextEdit* box_;
 };
 
-/// A box for each statement, and always an empty one after them, so that no text has to be split.
-class StatementsEditor : public SettingEditor {
-public:
-    StatementsEditor(const Subject& owner, const SettingSpec& declared)
-        : SettingEditor(owner, declared, LabelPlace::Above) {
-        columnLayout(this, 4);
-        adopt(addBox());
-    }
-
-    void refresh() override {
-        if (typedValue() != value()) {
-            const auto& statements = value().items();
-            for (std::size_t index = 0; index < std::max(boxes_.size(), statements.size()); ++index) {
-                showText(index < boxes_.size() ? *boxes_[index] : *addBox(),
-                         index < statements.size() ? toQt(statements[index].text()) : QString());
-            }
-        }
-        if (!boxes_.back()->document()->isEmpty()) {
-            addBox();
-        }
-    }
-
-private:
-    QPlainTextEdit* addBox() {
-        QPlainTextEdit* box = textBox(true, 2);
-        box->setPlaceholderText(boxes_.empty() ? tr("A statement") : tr("Another statement"));
-        layout()->addWidget(box);
-        if (!boxes_.empty()) {
-            typeIntoDocument(box, subject().job().document);
-        }
-        connect(box, &QPlainTextEdit::textChanged, this, [this] { subject().set(spec(), typedValue(), true); });
-        return boxes_.emplace_back(box);
-    }
-
-    Setting typedValue() const {
-        Setting statements;
-        for (const QPlainTextEdit* box : boxes_) {
-            if (const QString text = textOf(*box); !text.trimmed().isEmpty()) {
-                statements.append(text.toStdString());
-            }
-        }
-        return statements;
-    }
-
-    std::vector<QPlainTextEdit*> boxes_;
-};
-
 } // namespace
 
 SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec) {
@@ -176,10 +150,6 @@ SettingEditor* makeLineEditor(const Subject& subject, const SettingSpec& spec) {
 
 SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec) {
     return new LinesEditor(subject, spec);
-}
-
-SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec) {
-    return new StatementsEditor(subject, spec);
 }
 
 } // namespace mw

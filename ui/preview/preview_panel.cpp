@@ -12,6 +12,24 @@
 #include "ui/theme/controls.h"
 
 namespace mw {
+namespace {
+
+/// The first error that keeps rows from reaching the previewed port, or null.
+const Fault* firstInTheWay(const std::vector<Fault>& faults, const OpenJob& open) {
+    const Job& job = open.document.job();
+    const auto& port = open.preview.port();
+    if (!port || !hasError(faults)) {
+        return nullptr;
+    }
+    const auto upstream = upstreamOf(job, port->node, nodeTypes());
+    const auto found = std::ranges::find_if(faults, [&](const Fault& fault) {
+        return fault.isError() &&
+               (fault.node.empty() || (job.find(fault.node) && std::ranges::count(upstream, fault.node) > 0));
+    });
+    return found == faults.end() ? nullptr : &*found;
+}
+
+} // namespace
 
 PreviewPanel::PreviewPanel(OpenJob& job)
     : job_(job), ports_(new Picker), chips_(new FlagChips), summary_(plainLabel({}, "muted")),
@@ -145,7 +163,14 @@ QString PreviewPanel::emptyText() const {
     if (preview.isPaused() || job_.run.isActive()) {
         return tr("The preview is paused.");
     }
-    return blockingFault().isEmpty() ? tr("No rows.") : tr("Rows will show here once the problem is put right.");
+    if (!blockingFault().isEmpty()) {
+        return tr("Rows will show here once the problem is put right.");
+    }
+    if (const Fault* holdUp = firstInTheWay(job_.holdUps(), job_)) {
+        return holdUp->kind == Fault::Kind::Untrusted ? tr("Rows will show here once you trust the job.")
+                                                      : tr("Rows will show here once the server answers.");
+    }
+    return tr("No rows.");
 }
 
 QString PreviewPanel::capText() const {
@@ -164,19 +189,8 @@ QString PreviewPanel::capText() const {
 }
 
 QString PreviewPanel::blockingFault() const {
-    const Job& job = job_.document.job();
-    const auto& port = job_.preview.port();
-    if (!port || !hasError(job_.faults())) {
-        return {};
-    }
-    const auto upstream = upstreamOf(job, port->node, nodeTypes());
-    for (const Fault& fault : job_.faults()) {
-        const Node* node = job.find(fault.node);
-        if (fault.isError() && (fault.node.empty() || (node && std::ranges::count(upstream, fault.node) > 0))) {
-            return placeOf(fault, job) + ": " + toQt(fault.message);
-        }
-    }
-    return {};
+    const Fault* fault = firstInTheWay(job_.faults(), job_);
+    return fault ? placeOf(*fault, job_.document.job()) + ": " + toQt(fault->message) : QString();
 }
 
 } // namespace mw

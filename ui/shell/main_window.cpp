@@ -6,6 +6,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/tidy_layout.h"
 #include "ui/document/strings.h"
+#include "ui/servers/environment_picker.h"
 #include "ui/shell/job_library.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/start_page.h"
@@ -21,6 +22,7 @@
 #include <QSettings>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QThreadPool>
 #include <QUndoGroup>
 
 namespace mw {
@@ -95,13 +97,19 @@ QWidget* MainWindow::buildTopBar() {
     run_->setFocusPolicy(Qt::NoFocus);
     run_->setFixedWidth(96);
     run_->setIconSize({20, 16});
+    environment_ = new EnvironmentPicker([this] { current()->showEnvironments(); });
+    environment_->setProperty("setting", "environment");
+    environment_->setFixedWidth(170);
     auto* bar = new QFrame;
     bar->setObjectName("topBar");
     bar->setFixedHeight(46);
     auto* layout = rowLayout(bar, 20, {6, 0, 12, 0});
     layout->addWidget(buildMenus(*this), 0, Qt::AlignVCenter);
     layout->addWidget(tabs_, 1, Qt::AlignVCenter);
-    layout->addWidget(run_);
+    auto* launch = rowLayout(nullptr, 8);
+    launch->addWidget(environment_);
+    launch->addWidget(run_);
+    layout->addLayout(launch);
     return bar;
 }
 
@@ -180,6 +188,7 @@ bool MainWindow::open(const QString& file) {
 void MainWindow::openExample(const Example& example) {
     try {
         if (open(makeWorkingCopy(example.name))) {
+            current()->job().document.trust();
             current()->job().document.setCurrentNode(example.showcase);
         }
     } catch (const Failure& failure) {
@@ -293,7 +302,11 @@ void MainWindow::refresh() {
     setWindowTitle(document ? document->title().replace("[*]", "[*][*]") + " — Mapwright" : "Mapwright");
     status_->setText(bench ? bench->status() : "Mapwright " MAPWRIGHT_VERSION);
     place_->setText(document ? fromHome(fromPath(document->file())) : QString());
+    environment_->follow(bench ? &bench->job() : nullptr);
+    environment_->setVisible(bench != nullptr);
+    environment_->setEnabled(!running);
     run_->setVisible(bench != nullptr);
+    run_->setEnabled(running || (bench && bench->job().mayRun()));
     run_->setText(running ? tr("Stop") : tr("Run"));
     run_->setIcon(themedIcon(running ? "stop-fill" : "play-fill", &Colors::onAccent));
     setLook(run_, running ? "danger" : "primary");
@@ -305,6 +318,17 @@ void prepareApplication() {
     QApplication::setApplicationName("mapwright-designer");
     QApplication::setWindowIcon(applicationIcon());
     applySavedTheme();
+}
+
+bool finishWork() {
+    constexpr int graceMs = 500;
+    while (!QThreadPool::globalInstance()->waitForDone(graceMs)) {
+        if (!JobRun::isAnyAtWork()) {
+            QSettings().sync();
+            return false;
+        }
+    }
+    return true;
 }
 
 } // namespace mw

@@ -15,6 +15,7 @@ class QUndoGroup;
 
 namespace mw {
 
+class EnvironmentPicker;
 struct Example;
 class Notice;
 class Workbench;
@@ -63,6 +64,7 @@ private:
     QTabBar* tabs_;
     QStackedWidget* pages_;
     Notice* notice_;
+    EnvironmentPicker* environment_ = nullptr;
     QPushButton* run_ = nullptr;
     QLabel* status_;
     QLabel* place_;
@@ -70,5 +72,9 @@ private:
 
 /// Names the application, so that its settings are found, and gives it its look.
 void prepareApplication();
+
+/// For the end of the program, when the window is gone. Gives up on workers that a silent server still holds, and
+/// then returns false; a run is always given the time to commit or roll back.
+bool finishWork();
 
 } // namespace mw

@@ -109,6 +109,8 @@ void fillViewMenu(const MenuBuilder& view, MainWindow& window) {
     view.addForJob(tr("&Rows"), {"Ctrl+1"}, [](Workbench& bench) { bench.showTab(Workbench::RowsTab); });
     view.addForJob(tr("&Problems"), {"Ctrl+2"}, [](Workbench& bench) { bench.showTab(Workbench::ProblemsTab); });
     view.addForJob(tr("R&un"), {"Ctrl+3"}, [](Workbench& bench) { bench.showTab(Workbench::RunTab); });
+    view.addForJob(tr("Pa&st runs"), {"Ctrl+4"}, [](Workbench& bench) { bench.showTab(Workbench::PastRunsTab); });
+    view.addForJob(tr("&Tables"), {"Ctrl+T"}, &Workbench::showTables);
     view.menu().addSeparator();
     view.addForJob(tr("Next p&anel"), {"F6"}, &Workbench::focusNextPanel);
     view.add(tr("&Next tab"), {"Ctrl+PgDown"}, [&] { window.stepTab(1); });
@@ -123,7 +125,8 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
     const auto running = [](Workbench& bench) { return bench.job().run.isActive(); };
     const auto paused = [](Workbench& bench) { return bench.job().preview.isPaused(); };
     const auto uncapped = [](Workbench& bench) { return !bench.job().preview.rowCap(); };
-    job.addForJob(tr("&Run"), {"F5"}, [&](Workbench&) { window.run(); }, std::not_fn(running));
+    job.addForJob(
+        tr("&Run"), {"F5"}, [&](Workbench&) { window.run(); }, [](Workbench& bench) { return bench.job().mayRun(); });
     job.addForJob(tr("&Stop"), {"Shift+F5"}, [](Workbench& bench) { bench.job().run.stop(); }, running);
     job.menu().addSeparator();
     job.addForJob(tr("Read the sources &again"), {"Ctrl+R"}, [](Workbench& bench) { bench.job().refresh(); });
@@ -138,6 +141,7 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
         uncapped);
     job.menu().addSeparator();
     job.addForJob(tr("&Connections and parameters"), {"Ctrl+J"}, &Workbench::showJobSettings);
+    job.addForJob(tr("&Environments"), {"Ctrl+E"}, &Workbench::showEnvironments);
 }
 
 void fillHelpMenu(const MenuBuilder& help, MainWindow& window) {
@@ -155,7 +159,7 @@ void fillHelpMenu(const MenuBuilder& help, MainWindow& window) {
     help.add(tr("&About Mapwright"), {}, [&] {
         QMessageBox::about(&window, tr("About Mapwright"),
                            tr("Mapwright " MAPWRIGHT_VERSION "\nA designer for data-warehouse loads.\n\n"
-                              "Built with Qt and Bootstrap Icons."));
+                              "Built with Qt, QScintilla, QtKeychain and Bootstrap Icons."));
     });
 }
 

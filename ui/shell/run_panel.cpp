@@ -15,17 +15,10 @@ namespace {
 
 constexpr int progressSteps = 1000;
 
-QString duration(double seconds) {
-    if (seconds < 90) {
-        return QObject::tr("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);
-    }
-    return QObject::tr("%1 min").arg(qRound(seconds / 60));
-}
-
 QString outcome(const Report& report) {
     switch (report.status) {
     case Report::Status::Done:
-        return QObject::tr("Done in %1.").arg(duration(std::max(report.seconds, 0.1)));
+        return QObject::tr("Done in %1.").arg(durationText(std::max(report.seconds, 0.1)));
     case Report::Status::Refused:
         return QObject::tr("The job cannot run yet. Nothing was written.");
     case Report::Status::Stopped:
@@ -68,6 +61,13 @@ QString plannedDeletes(const Report& report) {
 
 } // namespace
 
+QString durationText(double seconds) {
+    if (seconds < 90) {
+        return QObject::tr("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);
+    }
+    return QObject::tr("%1 min").arg(qRound(seconds / 60));
+}
+
 QString runHeadline(const OpenJob& job) {
     const Report& report = job.run.report();
     switch (job.run.state()) {
@@ -93,7 +93,7 @@ QString runHeadline(const OpenJob& job) {
     }
     const QString phase = report.phase == Report::Phase::Reading ? QObject::tr("Reading…") : QObject::tr("Writing…");
     const auto left = report.secondsLeft();
-    return left ? QObject::tr("%1 about %2 left").arg(phase, duration(*left)) : phase;
+    return left ? QObject::tr("%1 about %2 left").arg(phase, durationText(*left)) : phase;
 }
 
 RunPanel::RunPanel(OpenJob& job)

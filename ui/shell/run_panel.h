@@ -31,4 +31,6 @@ private:
 /// One sentence on how the run stands.
 QString runHeadline(const OpenJob& job);
 
+QString durationText(double seconds);
+
 } // namespace mw

@@ -6,7 +6,11 @@
 #include "ui/canvas/node_chooser.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/inspector.h"
+#include "ui/inspector/job_page.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/servers/banners.h"
+#include "ui/servers/table_browser.h"
+#include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
 #include "ui/theme/controls.h"
@@ -32,22 +36,40 @@ QWidget* scrollingPage(std::initializer_list<QWidget*> parts) {
     return area;
 }
 
+/// Pages beneath the tabs that choose among them.
+QWidget* tabbedPanel(QTabBar* tabs, QStackedWidget* pages, const QStringList& titles) {
+    tabs->setExpanding(false);
+    for (const QString& title : titles) {
+        tabs->addTab(title);
+    }
+    QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    auto* panel = new QWidget;
+    auto* head = rowLayout(nullptr, 0, {6, 0, 0, 0});
+    head->addWidget(tabs);
+    auto* layout = columnLayout(panel);
+    layout->addLayout(head);
+    layout->addWidget(horizontalRule());
+    layout->addWidget(pages, 1);
+    return panel;
+}
+
 } // namespace
 
 Workbench::Workbench(Job job, std::filesystem::path file)
     : job_(std::move(job), std::move(file)), palette_(new NodeChooser), canvas_(new Canvas(job_)),
-      inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget) {
+      inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget), sideTabs_(new QTabBar),
+      side_(new QStackedWidget) {
     auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(canvas_);
+    middle->addWidget(buildCanvas());
     middle->addWidget(buildResults());
     middle->setSizes({510, 490});
     palette_->setObjectName("palette");
     palette_->setMinimumWidth(150);
-    addWidget(palette_);
+    addWidget(buildSide());
     addWidget(middle);
     addWidget(inspector_);
     setStretchFactor(1, 1);
-    setSizes({184, 800, 356});
+    setSizes({200, 784, 356});
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
@@ -58,6 +80,7 @@ Workbench::Workbench(Job job, std::filesystem::path file)
     connect(canvas_, &Canvas::nodeOpened, this, [this] { inspector_->reveal(); });
     connect(&job_.document, &JobDocument::changed, this, &Workbench::stateChanged);
     connect(&job_.document.undoStack(), &QUndoStack::indexChanged, this, &Workbench::stateChanged);
+    connect(&job_.connections, &ConnectionWatch::updated, this, &Workbench::stateChanged);
     connect(&job_.check, &LiveCheck::updated, this, &Workbench::stateChanged);
     connect(&job_.preview, &LivePreview::updated, this, &Workbench::stateChanged);
     connect(&job_.run, &JobRun::updated, this, &Workbench::stateChanged);
@@ -73,6 +96,24 @@ Workbench::~Workbench() {
     }
 }
 
+QWidget* Workbench::buildSide() {
+    auto* tables = new TableBrowser(job_);
+    side_->addWidget(palette_);
+    side_->addWidget(tables);
+    sideTabs_->setObjectName("sideTabs");
+    connect(tables, &TableBrowser::chosen, canvas_, &Canvas::add);
+    return tabbedPanel(sideTabs_, side_, {tr("Nodes"), tr("Tables")});
+}
+
+QWidget* Workbench::buildCanvas() {
+    auto* panel = new QWidget;
+    auto* layout = columnLayout(panel);
+    layout->addWidget(makeTrustBanner(job_, panel));
+    layout->addWidget(makeOfflineBanner(job_));
+    layout->addWidget(canvas_, 1);
+    return panel;
+}
+
 QWidget* Workbench::buildResults() {
     auto* preview = new PreviewPanel(job_);
     auto* problems = new ProblemsPanel(job_.document);
@@ -81,13 +122,9 @@ QWidget* Workbench::buildResults() {
     results_->addWidget(preview);
     results_->addWidget(scrollingPage({allClear, problems}));
     results_->addWidget(scrollingPage({run}));
+    results_->addWidget(makePastRuns(job_));
     tabs_->setObjectName("resultTabs");
-    tabs_->setExpanding(false);
-    for (const QString& title : {tr("Rows"), tr("Problems"), tr("Run")}) {
-        tabs_->addTab(title);
-    }
 
-    connect(tabs_, &QTabBar::currentChanged, results_, &QStackedWidget::setCurrentIndex);
     connect(canvas_, &Canvas::portPicked, preview, &PreviewPanel::showPort);
     connect(preview, &PreviewPanel::problemsWanted, this, [this] { showTab(ProblemsTab); });
     connect(problems, &ProblemsPanel::faultChosen, this, &Workbench::goTo);
@@ -109,14 +146,7 @@ QWidget* Workbench::buildResults() {
         }
     });
 
-    auto* panel = new QWidget;
-    auto* head = rowLayout(nullptr, 0, {6, 0, 0, 0});
-    head->addWidget(tabs_);
-    auto* layout = columnLayout(panel);
-    layout->addLayout(head);
-    layout->addWidget(horizontalRule());
-    layout->addWidget(results_, 1);
-    return panel;
+    return tabbedPanel(tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs")});
 }
 
 void Workbench::showTab(Tab tab) {
@@ -124,7 +154,13 @@ void Workbench::showTab(Tab tab) {
 }
 
 void Workbench::focusPalette() {
+    sideTabs_->setCurrentIndex(0);
     palette_->setFocus();
+}
+
+void Workbench::showTables() {
+    sideTabs_->setCurrentIndex(1);
+    side_->currentWidget()->setFocus();
 }
 
 void Workbench::focusNextPanel() {
@@ -134,7 +170,7 @@ void Workbench::focusNextPanel() {
     } else if (inspector_->isAncestorOf(focus)) {
         tabs_->setFocus(Qt::TabFocusReason);
     } else if (tabs_->parentWidget()->isAncestorOf(focus)) {
-        focusPalette();
+        side_->currentWidget()->setFocus();
     } else {
         canvas_->setFocus();
     }
@@ -143,6 +179,17 @@ void Workbench::focusNextPanel() {
 void Workbench::showJobSettings() {
     job_.document.setCurrentNode({});
     inspector_->reveal();
+}
+
+void Workbench::showEnvironments() {
+    job_.document.setCurrentNode({});
+    inspector_->reveal(environmentsSetting);
+}
+
+void Workbench::showEvent(QShowEvent* event) {
+    // It may have been edited in another job's tab.
+    job_.document.useEnvironment(job_.document.environment().name);
+    QSplitter::showEvent(event);
 }
 
 void Workbench::finishEditing() {
@@ -176,6 +223,15 @@ QString Workbench::status() const {
     }
     if (const auto errors = std::ranges::count_if(job_.faults(), &Fault::isError); errors > 0) {
         return tr("%1 to put right.").arg(toQt(counted(errors, "problem")));
+    }
+    if (job_.document.awaitsTrust()) {
+        return tr("No server is contacted and no SQL is run until you trust the job.");
+    }
+    if (job_.connections.isTrying()) {
+        return tr("Connecting…");
+    }
+    if (!job_.holdUps().empty()) {
+        return tr("The preview goes without the servers that are offline.");
     }
     if (job_.preview.isPaused()) {
         return tr("The live preview is paused.");

@@ -17,7 +17,7 @@ class NodeChooser;
 class Workbench : public QSplitter {
     Q_OBJECT
 public:
-    enum Tab { RowsTab, ProblemsTab, RunTab };
+    enum Tab { RowsTab, ProblemsTab, RunTab, PastRunsTab };
 
     Workbench(Job job, std::filesystem::path file);
     ~Workbench() override;
@@ -29,7 +29,9 @@ public:
     void focusPalette();
     /// From the canvas to the inspector, the results and the palette, and round again.
     void focusNextPanel();
+    void showTables();
     void showJobSettings();
+    void showEnvironments();
     /// Puts into the job what is being typed in a field that waits for Enter.
     void finishEditing();
     /// One sentence for the status bar.
@@ -40,9 +42,12 @@ Q_SIGNALS:
     void stateChanged();
 
 protected:
+    void showEvent(QShowEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    QWidget* buildSide();
+    QWidget* buildCanvas();
     QWidget* buildResults();
     void goTo(const Fault& fault);
 
@@ -52,6 +57,8 @@ private:
     Inspector* inspector_;
     QTabBar* tabs_;
     QStackedWidget* results_;
+    QTabBar* sideTabs_;
+    QStackedWidget* side_;
 };
 
 } // namespace mw

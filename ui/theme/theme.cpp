@@ -58,7 +58,7 @@ QString styleSheet(const Colors& c) {
         {"@onAccent", c.onAccent}, {"@accentSoft", c.accentSoft},
         {"@accent", c.accent},     {"@warningSoft", c.warningSoft},
         {"@warning", c.warning},   {"@errorSoft", c.errorSoft},
-        {"@error", c.error}};
+        {"@error", c.error},       {"@good", c.good}};
     for (const auto& [name, color] : names) {
         sheet.replace(name, color.name());
     }
