@@ -1,18 +1,22 @@
+find_package(Qt6 REQUIRED COMPONENTS Network)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 
-add_library(designer_driver STATIC driver.cpp)
-target_link_libraries(designer_driver PUBLIC mapwright_ui Qt6::Test PRIVATE Qt6::Sql)
+add_library(designer_driver STATIC driver.cpp server_jobs.cpp)
+target_link_libraries(designer_driver PUBLIC mapwright_ui Qt6::Network Qt6::Test PRIVATE Qt6::Sql)
 target_compile_definitions(designer_driver PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
 add_dependencies(designer_driver mapwright)
 
-foreach(name designer_loads designer_editing)
+foreach(name designer_loads designer_editing designer_servers designer_keychain)
     add_executable(${name}_test ${name}_test.cpp)
+    target_compile_options(${name}_test PRIVATE -O0)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}_test PRIVATE designer_driver)
     add_test(NAME ${name} COMMAND ${XVFB_RUN} -a -s "-screen 0 2800x1600x24" $<TARGET_FILE:${name}_test> -platform xcb)
     # Two servers that start at once may both take the same free display.
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK xvfb)
 endforeach()
+target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
+needs_servers(designer_servers)
 
 add_executable(designer_benchmark ../benchmarks/designer_benchmark.cpp)
 target_link_libraries(designer_benchmark PRIVATE mapwright_ui)
