@@ -41,6 +41,11 @@ Call callProgram(const std::string& folder, const Words& arguments) {
     return finish(process);
 }
 
+std::string describeCall(const std::string& folder, const Words& arguments) {
+    const auto [status, output, errors] = callProgram(folder, arguments);
+    return std::to_string(status) + ' ' + output + (errors.empty() ? "" : "! " + errors);
+}
+
 Call callOnTerminal(const std::string& folder, const Words& arguments) {
     int screen = -1;
     int terminal = -1;

@@ -14,6 +14,8 @@ struct Call {
 
 const char* programPath();
 Call callProgram(const std::string& folder, const Words& arguments);
+/// The exit status, the output, and then the messages after "! ".
+std::string describeCall(const std::string& folder, const Words& arguments);
 /// With both streams on one pseudo-terminal, whose every byte is the `output`.
 Call callOnTerminal(const std::string& folder, const Words& arguments);
 

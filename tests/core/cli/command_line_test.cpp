@@ -27,11 +27,7 @@ private slots:
     void versionInForce();
 
 private:
-    /// The exit status, the output, and then the messages after "! ".
-    std::string call(const Words& arguments) {
-        const auto [status, output, errors] = callProgram(folder(), arguments);
-        return std::to_string(status) + ' ' + output + (errors.empty() ? "" : "! " + errors);
-    }
+    std::string call(const Words& arguments) { return describeCall(folder(), arguments); }
 
     void setLoad(const std::string& rows = "k\n1\n2\n") {
         write("in.csv", rows);
