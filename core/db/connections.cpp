@@ -201,7 +201,7 @@ std::vector<Server> Connections::servers() const {
 void Connections::claim(const std::multimap<std::string, std::string>& tables) {
     // A parameter's query may have been needed to know the tables. Its snapshot is from before the locks.
     for (const auto& [connection, table] : tables) {
-        (*this)[connection];
+        resolve(connection);
     }
     open_.clear();
     std::map<std::string, std::vector<std::string>> byIdentity;

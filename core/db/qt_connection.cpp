@@ -28,8 +28,13 @@ QtConnection::~QtConnection() {
 }
 
 std::optional<std::string> QtConnection::open() {
-    return database_.open() ? std::nullopt
-                            : std::optional(database_.lastError().databaseText().simplified().toStdString());
+    if (database_.open()) {
+        return std::nullopt;
+    }
+    // A driver that tries in several ways says the same of each.
+    QStringList lines = database_.lastError().databaseText().split('\n', Qt::SkipEmptyParts);
+    lines.removeDuplicates();
+    return lines.join(' ').simplified().toStdString();
 }
 
 void* QtConnection::rawHandle(const char* typeName) const {
