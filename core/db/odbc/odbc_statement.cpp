@@ -27,7 +27,9 @@ bool isAscii(const std::optional<std::string>& text) {
 
 /// Every driver prints a float, but not all of them with enough digits.
 SQLSMALLINT formFor(const OdbcColumn& column) {
+    constexpr SQLSMALLINT sqlServerUserType = -151;
     switch (column.type) {
+    case sqlServerUserType:
     case SQL_BINARY:
     case SQL_VARBINARY:
     case SQL_LONGVARBINARY:
@@ -36,8 +38,7 @@ SQLSMALLINT formFor(const OdbcColumn& column) {
         return SQL_C_FLOAT;
     case SQL_FLOAT:
     case SQL_DOUBLE:
-        // Oracle's driver calls an exact NUMBER of any size a float.
-        return column.typeName == "number" ? SQL_C_WCHAR : SQL_C_DOUBLE;
+        return SQL_C_DOUBLE;
     default:
         return SQL_C_WCHAR;
     }
@@ -126,6 +127,9 @@ std::int64_t OdbcStatement::finish() {
         matched = count < 0 ? matched : count + (statuses_.empty() ? 0 : matched);
         hasMore = await([&] { return SQLMoreResults(handle_); }) != SQL_NO_DATA;
         checkSets();
+    }
+    if (!foundNothing_ && std::ranges::count(statuses_, SQL_PARAM_UNUSED) > 0) {
+        session_.fail(SQL_HANDLE_STMT, handle_);
     }
     return matched;
 }

@@ -1,7 +1,9 @@
 #include "core/db/odbc/open_odbc.h"
 
 #include "core/db/odbc/odbc_database.h"
+#include "core/db/odbc/oracle_database.h"
 #include "core/db/odbc/psqlodbc_link.h"
+#include "core/db/odbc/sqlserver_database.h"
 #include "core/db/postgres/postgres_database.h"
 
 namespace mw {
@@ -14,6 +16,12 @@ std::unique_ptr<Database> openOdbc(const ConnectionSettings& settings, const Pat
             return openPostgres(
                 settings, patience, [settings, stop = patience.stop] { return connectPsqlOdbc(settings, stop); },
                 false);
+        }
+        if (session->dbms() == "Microsoft SQL Server") {
+            return openSqlServer(settings, patience, std::move(session));
+        }
+        if (session->dbms() == "Oracle") {
+            return openOracle(settings, patience, std::move(session));
         }
         return std::make_unique<OdbcDatabase>(settings, patience,
                                               handOver(std::make_unique<OdbcLink>(std::move(session), SqlSyntax())));

@@ -124,6 +124,14 @@ private:
         return value.type.isTextual() ? "?" : fmt::format("CAST(? AS {})", postgresTypeFor(field));
     }
 
+    std::string spelt(std::string text, Type /*type*/) const override {
+        // The driver would end the text there.
+        if (text.find('\0') != std::string::npos) {
+            throw Failure("PostgreSQL cannot hold text with a zero byte in it.");
+        }
+        return text;
+    }
+
     /// The read-only transaction refuses what writes.
     void checkQuery(const std::vector<std::string>& /*tokens*/) const override {}
 

@@ -1,6 +1,9 @@
 // What is particular to ODBC, against PostgreSQL through unixODBC and psqlODBC.
 #include "core/db/drivers.h"
 #include "core/db/odbc/odbc_database.h"
+#include "core/db/odbc/oracle_types.h"
+#include "core/db/odbc/sqlserver_types.h"
+#include "core/values/convert.h"
 #include "tests/support/job_test.h"
 #include "tests/support/test_servers.h"
 
@@ -49,6 +52,13 @@ RowSet rowSet(const std::vector<std::vector<std::optional<std::string>>>& column
     return rows;
 }
 
+std::string refusalOf(const TableColumn& column, const char* text) {
+    Arena arena;
+    const Reading reading = readConstant(arena.text(text).text(), column.type, arena);
+    const char* refusal = reading.fault != nullptr ? reading.fault : column.refusal(reading.value);
+    return refusal != nullptr ? refusal : "fits";
+}
+
 void ignoreProgress(std::size_t /*rows*/) {}
 
 constexpr const char* awkwardValues =
@@ -72,6 +82,7 @@ private slots:
     void queryKeepsItsTypes();
     void unusualTimesAreNotRespelt();
     void textIsKept();
+    void zeroByteDoesNotCutText();
     void parametersAreValues();
     void queryCannotWrite();
     void failedFetchIsNoShortTable();
@@ -85,6 +96,8 @@ private slots:
     void silentServerIsTriedOnce();
     void otherServersAreOnlyRead();
     void arraysOfValues();
+    void sqlServerLimits();
+    void oracleLimits();
 
 private:
     ConnectionSettings settings() const {
@@ -159,6 +172,16 @@ void OdbcTest::textIsKept() {
         found.push_back(row[0]);
     }
     QVERIFY(found == texts);
+}
+
+void OdbcTest::zeroByteDoesNotCutText() {
+    sql("CREATE TABLE t (v text)");
+    const auto writer = open();
+    writer->claim({"t"});
+    const Table table = writer->table("t");
+    writer->beginWrites();
+    expect(faultOf([&] { writer->insert(table, rowSet({{"x", std::string("a\0b", 3)}}), ignoreProgress); }),
+           mentions({"refused the row v \"a", "zero byte"}));
 }
 
 void OdbcTest::parametersAreValues() {
@@ -317,6 +340,38 @@ void OdbcTest::arraysOfValues() {
              2);
     expect(faultOf([&] { link->insert("t (k)", table, rowSet({{"c", "d"}}), ignoreProgress); }),
            mentions({"refused the row k \"c\"", "duplicate key"}));
+}
+
+void OdbcTest::sqlServerLimits() {
+    const auto column = [](const char* type, int size = 0, int codePage = 0) {
+        return sqlServerColumn({.typeName = type, .size = size}, codePage);
+    };
+    expect(refusalOf(column("datetime"), "1969-12-31 23:59:59.997"), "fits");
+    expect(refusalOf(column("datetime"), "1969-12-31 23:59:59.999"), "would be rounded");
+    expect(refusalOf(column("smalldatetime"), "2024-01-01 10:00:30"), "would be rounded");
+    expect(refusalOf(column("time"), "10:00:00.000"), "fits");
+    expect(refusalOf(column("time"), "10:00:00.5"), "would be rounded");
+    expect(refusalOf(column("tinyint"), "-1"), "is out of its range");
+    expect(refusalOf(column("varchar", 2, 1252), "é€"), "fits");
+    expect(refusalOf(column("varchar", 2, 1252), "ő"), mentions({"nvarchar"}));
+    expect(refusalOf(column("varchar", 2, 65001), "aé"), "is too long");
+    expect(refusalOf(column("nvarchar", 2), "a😀"), "is too long");
+    expect(refusalOf(column("binary", 2), "\\x00"), "would be padded or cut");
+}
+
+void OdbcTest::oracleLimits() {
+    const auto column = [](const char* type, int size = 0, int scale = 0, OracleText text = {}) {
+        return oracleColumn({.typeName = type, .size = size, .scale = scale}, text);
+    };
+    expect(refusalOf(column("date"), "2024-01-01 10:00:30"), "fits");
+    expect(refusalOf(column("date"), "2024-01-01 10:00:30.5"), "would be rounded");
+    expect(refusalOf(column("number", 3), "1000"), "is out of its range");
+    expect(refusalOf(column("number", 5, -2), "1200"), "fits");
+    expect(refusalOf(column("number", 5, -2), "1250"), "would be rounded");
+    expect(refusalOf(column("varchar2", 2), "aé"), "fits");
+    expect(refusalOf(column("varchar2", 2, 0, {.countsBytes = true}), "aé"), "is too long");
+    expect(refusalOf(column("varchar2", 2, 0, {.isUnicode = false}), "é"), mentions({"character set"}));
+    expect(column("varchar2", 2).refusal(Value::text("")), mentions({"null"}));
 }
 
 QTEST_GUILESS_MAIN(OdbcTest)
