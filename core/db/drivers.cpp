@@ -1,5 +1,6 @@
 #include "core/db/drivers.h"
 
+#include "core/db/mysql/mysql_database.h"
 #include "core/db/odbc/open_odbc.h"
 #include "core/db/postgres/postgres_database.h"
 #include "core/db/sqlite/sqlite_database.h"
@@ -90,6 +91,9 @@ SettingSpecs connectionSettingsFor(const Setting& settings) {
 std::unique_ptr<Database> openDatabase(const ConnectionSettings& settings, const Patience& patience) {
     if (settings.driver == "odbc") {
         return openOdbc(settings, patience);
+    }
+    if (settings.driver == "mysql") {
+        return openMysql(settings, patience);
     }
     if (settings.driver == "postgresql") {
         return openPostgres(settings, patience);

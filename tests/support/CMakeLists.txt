@@ -1,6 +1,4 @@
-find_package(PkgConfig REQUIRED)
 find_package(PostgreSQL REQUIRED)
-pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(mapwright_test_support STATIC ${sources})

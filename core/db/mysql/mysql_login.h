@@ -1,0 +1,16 @@
+// Logs in to MySQL or MariaDB. Qt's driver can neither verify a certificate nor insist on TLS, and would send a
+// password from the environment to any server, so this uses MariaDB's client library itself.
+#pragma once
+
+#include "core/db/database.h"
+
+struct st_mysql;
+
+namespace mw {
+
+using MysqlHandle = std::unique_ptr<st_mysql, void (*)(st_mysql*)>;
+
+/// Throws the fault of an unreachable server if that fails, or if the connection is less safe than `tls` asks.
+MysqlHandle logInToMysql(const ConnectionSettings& settings);
+
+} // namespace mw
