@@ -51,7 +51,7 @@ public:
         sql("ROLLBACK; DISCARD ALL; ALTER DATABASE " + name() + " RESET ALL");
         sql(run("SELECT string_agg(format('DROP SCHEMA %I CASCADE; ', nspname), '') FROM pg_namespace "
                 "WHERE nspname !~ '^pg_|^information_schema$'") +
-            "CREATE SCHEMA public");
+            "CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC");
     }
 
 private:

@@ -1,10 +1,10 @@
 // table_source and table_target, in SQL that any database takes.
-#include "tests/support/job_test.h"
+#include "tests/support/loading.h"
 
 using namespace mw;
 using namespace mw::test;
 
-class TablesTest : public TunedTest {
+class TablesTest : public LoadingTest {
     Q_OBJECT
 
 private slots:
@@ -26,12 +26,7 @@ private slots:
     void sourceSeesTheTableAsItWas();
 
 private:
-    /// Into the table t.
-    std::string load(const std::string& rows, const std::string& settings = {}, const std::string& types = "{}") {
-        write("in.csv", rows);
-        setJob({csvSource("in", "\"types\": " + types), tableTarget("t", "in", settings)});
-        return run();
-    }
+    bool isTuned() const override { return true; }
 
     void createTable() {
         sql("CREATE TABLE t (id integer PRIMARY KEY, v varchar(20)); INSERT INTO t VALUES (1, 'a'), (2, 'b')");
