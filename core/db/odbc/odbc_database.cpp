@@ -251,10 +251,9 @@ void OdbcDatabase::begin(const std::vector<std::string>& /*claimed*/) {
     }
 }
 
-/// How an unknown server compares a column with text is unknown too, so the rows are sifted after reading.
-Statement OdbcDatabase::atOrAfter(const std::string& /*columnSql*/, const TableColumn& /*column*/,
-                                  const Parameter& /*since*/) {
-    return "1 = 1";
+/// Where the server's comparison with a bound value cannot be trusted, the rows are sifted after reading.
+Statement OdbcDatabase::atOrAfter(const std::string& columnSql, const TableColumn& column, const Parameter& since) {
+    return column.isSearchable ? ServerDatabase::atOrAfter(columnSql, column, since) : "1 = 1";
 }
 
 std::string OdbcDatabase::whyReadOnly() {

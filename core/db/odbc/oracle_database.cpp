@@ -47,10 +47,6 @@ public:
         return oracleColumn(oracleTypeFor(field, isKey), {.isUnicode = isUnicode_});
     }
 
-    Statement atOrAfter(const std::string& columnSql, const TableColumn& column, const Parameter& since) override {
-        return Database::atOrAfter(columnSql, column, since);
-    }
-
     /// TRUNCATE changes only the data_object_id.
     std::string incarnation(const Table& table, bool /*forWriting*/) override {
         const auto [schema, bare] = splitTableName(table.sql);

@@ -68,7 +68,7 @@ public:
         // A datetime that shows as .007 is compared as .00667.
         return column.declared == "datetime" && since.type.kind == Kind::Timestamp
                    ? Statement(columnSql + " >= DATEADD(millisecond, -1, ") << since << ")"
-                   : Database::atOrAfter(columnSql, column, since);
+                   : OdbcDatabase::atOrAfter(columnSql, column, since);
     }
 
     std::string incarnation(const Table& table, bool /*forWriting*/) override {
