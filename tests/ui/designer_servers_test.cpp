@@ -5,11 +5,14 @@
 #include "tests/ui/server_jobs.h"
 #include "ui/document/strings.h"
 #include "ui/servers/sql_editor.h"
+#include "ui/theme/theme.h"
 
 #include <QClipboard>
 #include <QDirIterator>
 #include <QMimeData>
+#include <QTableView>
 #include <QTreeWidget>
+#include <Qsci/qscilexersql.h>
 
 using namespace mw;
 
@@ -241,6 +244,52 @@ private Q_SLOTS:
         ui.pick("driver", "SQLite");
         QCOMPARE(ui.job().connections["dw"].members().size(), 1U);
         QVERIFY(!ui.shows("Password"));
+    }
+
+    void testsAndBrowsesEachKindOfServer_data() {
+        QTest::addColumn<QString>("driver");
+        for (const char* driver : {"postgresql", "mysql", "odbc"}) {
+            QTest::newRow(driver) << driver;
+        }
+    }
+
+    void testsAndBrowsesEachKindOfServer() {
+        QFETCH(const QString, driver);
+        const auto database = test::serverDatabase(driver.toStdString());
+        database->sql("CREATE TABLE town (name varchar(20)); INSERT INTO town VALUES ('Pune')");
+        Driver ui;
+        ui.open(ui.write("a.job.json", R"({"format": 1, "nodes": [], "connections": {"dw": )" +
+                                           QByteArray::fromStdString(database->connection()) + "}}"));
+        trust(ui);
+        ui.click(ui.button("Test"));
+        awaitText(ui, "Connected: ");
+        auto* tree = ui.window().findChild<QTreeWidget*>("tables");
+        ui.press({"Ctrl+T"});
+        ui.type("town");
+        ui.click(tree->viewport(), tree->visualItemRect(itemIn(ui, tree, "town")).center());
+        ui.press(Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.column("name"), "Pune");
+    }
+
+    void opensTheNightlyExampleReadyToRun() {
+        Driver ui;
+        ui.click(ui.button("nightly-increment"));
+        ui.settle();
+        QVERIFY(!ui.shows("Trust this job"));
+        QVERIFY(ui.grid().model()->rowCount() > 0);
+        ui.shot("39-nightly");
+    }
+
+    void highlightsSqlInTheThemeInUse() {
+        Driver ui;
+        ui.open(ui.write("a.job.json", job(R"("query": "select 1")")), "read");
+        auto* editor = static_cast<SqlEditor*>(ui.control("query"));
+        for (const bool dark : {true, false}) {
+            chooseTheme(dark);
+            QCOMPARE(editor->lexer()->color(QsciLexerSQL::Keyword), colors().accent);
+            QCOMPARE(editor->grab().toImage().pixelColor(editor->rect().center()), colors().surface);
+        }
     }
 
     void browsesTablesAndDropsOneOnTheCanvas() {

@@ -82,7 +82,7 @@ private:
 
     void ask() {
         const std::string& environment = source_.job().document.environment().name;
-        warning_->setText(tr("The next run%1 will read these rows again. Undo does not take this back.")
+        warning_->setText(tr("The next run%1 will read again from this value. Undo does not take this back.")
                               .arg(environment.empty() ? QString() : tr(" in %1").arg(toQt(environment))));
         question_->show();
         value_->setFocus();
