@@ -92,7 +92,7 @@ void setFill(TableColumn& column, const std::optional<std::string>& given, const
     } else if (given && !(isMariaDb && given == "NULL")) {
         const bool isPlain = column.native.empty() && column.type.kind != Kind::TimestampTz &&
                              given->find('\\') == std::string::npos && !given->starts_with("b'") &&
-                             !(column.type.isTime() && given->find("-00") != std::string::npos);
+                             (!column.type.isTime() || given->find("-00") == std::string::npos);
         const bool isConstant = isMariaDb
                                     ? looksLikeNumber(*given) || (given->starts_with('\'') && given->ends_with('\''))
                                     : !says("DEFAULT_GENERATED");

@@ -272,7 +272,7 @@ private:
         std::vector<std::string> sameness;
         for (const auto& [column, value] : staged.assignments) {
             assignments.push_back(fmt::format("t.{} = {}", column, value));
-            sameness.push_back(sameBytes("t." + column, value) + " AND t." + column + " <=> " + value);
+            sameness.push_back(fmt::format("{} AND t.{} <=> {}", sameBytes("t." + column, value), column, value));
         }
         const bool mayBeRespelt = std::ranges::any_of(rows.columns, [&](std::size_t column) {
             return !table.columns[column].native.empty() && !table.columns[column].normalise;

@@ -4,11 +4,11 @@
 
 #include "core/db/database.h"
 
-struct st_mysql;
+#include <mysql.h>
 
 namespace mw {
 
-using MysqlHandle = std::unique_ptr<st_mysql, void (*)(st_mysql*)>;
+using MysqlHandle = std::unique_ptr<MYSQL, void (*)(MYSQL*)>;
 
 /// Throws the fault of an unreachable server if that fails, or if the connection is less safe than `tls` asks.
 MysqlHandle logInToMysql(const ConnectionSettings& settings);

@@ -3,17 +3,15 @@
 
 #include "core/db/mysql/mysql_login.h"
 
-struct st_mysql_stmt;
-
 namespace mw {
 
-using MysqlStatement = std::unique_ptr<st_mysql_stmt, void (*)(st_mysql_stmt*)>;
+using MysqlStatement = std::unique_ptr<MYSQL_STMT, void (*)(MYSQL_STMT*)>;
 
 class MysqlSession {
 public:
     MysqlSession(ConnectionSettings settings, std::stop_token stop);
 
-    st_mysql* handle() const { return handle_.get(); }
+    MYSQL* handle() const { return handle_.get(); }
 
     /// Drops any rows that it gives, and returns how many it matched.
     std::int64_t run(std::string_view sql);
@@ -21,18 +19,18 @@ public:
     /// Prepares it, and runs it with its values. Its rows are then waiting to be fetched.
     MysqlStatement start(const Statement& statement);
     /// Drops what is left of its results. An error among them is thrown.
-    void finish(st_mysql_stmt* statement);
+    void finish(MYSQL_STMT* statement);
     /// Ends a query whose rows are no longer wanted, and leaves the transaction usable.
     void abandon(MysqlStatement statement) noexcept;
 
     /// Throws the statement's error, or Stopped.
-    [[noreturn]] void fail(st_mysql_stmt* statement);
+    [[noreturn]] void fail(MYSQL_STMT* statement);
 
 private:
     /// The connection's socket, by a descriptor that the library will not close.
     class Socket {
     public:
-        explicit Socket(st_mysql* handle);
+        explicit Socket(MYSQL* handle);
         ~Socket();
         Socket(const Socket&) = delete;
         Socket& operator=(const Socket&) = delete;

@@ -180,7 +180,7 @@ std::string typeFor(const Field& field, bool isKey, bool isMariaDb) {
     default:
         break;
     }
-    const std::string own = field.native.starts_with(dialect) ? field.native.substr(dialect.size()) : "";
+    std::string own = field.native.starts_with(dialect) ? field.native.substr(dialect.size()) : "";
     const bool fitsKey = !own.ends_with("blob") && own != "text" && own != "json";
     const bool isKnown = isMariaDb || (own != "uuid" && !own.starts_with("inet"));
     if (!own.empty() && isKnown && (fitsKey || !isKey)) {

@@ -3,6 +3,7 @@
 #include "tests/support/test_servers.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 using namespace mw;
@@ -60,7 +61,7 @@ void MysqlTest::ownTypes() {
                                                           {"note", repeated("é", 128)},
                                                           {"clock", "10:00:00.5"},
                                                           {"clock", "1030"}}) {
-        expect(load(column + '\n' + value + '\n'), failed({"in.csv line 2", column, "t.rejected"}));
+        expect(load(fmt::format("{}\n{}\n", column, value)), failed({"in.csv line 2", column, "t.rejected"}));
     }
 }
 
