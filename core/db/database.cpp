@@ -109,6 +109,14 @@ void failLocked(const ConnectionSettings& settings) {
                   "connection");
 }
 
+void failOnWritingQuery() {
+    failJob("A query must give rows and change nothing. Write a SELECT.");
+}
+
+void failOnMissingSequence(const std::string& sequence) {
+    failJob(fmt::format("There is no sequence {}. Create it, or correct the name.", quote(sequence)), "sequence");
+}
+
 void failOnTransactionControl() {
     failJob("A statement may not start or end a transaction, or attach a database: the load is one transaction. Remove "
             "it.");

@@ -120,6 +120,8 @@ std::pair<std::string, std::string> splitTableName(std::string_view name);
 [[noreturn]] void failUnreachable(const ConnectionSettings& settings, const std::string& reason);
 /// Throws the fault of a lock that outlasts the connection's lock_timeout.
 [[noreturn]] void failLocked(const ConnectionSettings& settings);
+[[noreturn]] void failOnWritingQuery();
+[[noreturn]] void failOnMissingSequence(const std::string& sequence);
 /// Throws the fault of an analyst's statement that would start or end a transaction.
 [[noreturn]] void failOnTransactionControl();
 /// Between two of `mark`, with each one inside it doubled.

@@ -53,7 +53,11 @@ void defineMarks(const std::vector<Mark>& marks) {
 
 void writeMark(const Mark& mark) {
     Database& database = *mark.database;
-    database.execute(Statement("DELETE").append(rowOf(database, mark.table, mark.sourceKey)));
+    // In InnoDB, deleting a row that is not there locks the gap where another run may want to put its own.
+    if (const Statement row = rowOf(database, mark.table, mark.sourceKey);
+        !database.rowsOf(Statement("SELECT 1").append(row)).empty()) {
+        database.execute(Statement("DELETE").append(row));
+    }
     if (mark.value) {
         const std::string incarnation = database.incarnation(mark.table, true);
         database.execute(Statement("INSERT INTO " + mark.table.schemaPrefix + database.quoted(marksName) + " VALUES (")

@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace mw {
-namespace {
 
 bool hasNull(const Spool& rows, std::size_t column) {
     for (std::size_t page = 0; page < rows.pages(); ++page) {
@@ -18,8 +17,6 @@ bool hasNull(const Spool& rows, std::size_t column) {
     }
     return false;
 }
-
-} // namespace
 
 void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched) {
     if (matched != rows.size()) {

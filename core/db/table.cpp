@@ -2,9 +2,18 @@
 
 #include "core/base/text.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace mw {
+
+bool isConstantDefault(const std::string& sql) {
+    static const QRegularExpression constant(
+        R"(^('([^']|'')*+'(::[\w ."\[\]]+(\([\d,]+\))?)?|[-+]?[\d.]+|true|false|null)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return constant.match(QString::fromStdString(sql)).hasMatch();
+}
 
 bool isBinary(std::string_view native) {
     const std::string key = folded(native);

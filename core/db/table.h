@@ -51,6 +51,8 @@ struct TableIndex {
 
 inline constexpr const char* viewIsUnwritable = "is a view. Choose the table behind it";
 
+/// Whether a column's default is a number, a boolean, null, or a quoted text with at most a cast.
+bool isConstantDefault(const std::string& sql);
 /// Whether a Field::native is one for bytes, which every database has in some form.
 bool isBinary(std::string_view native);
 

@@ -23,6 +23,8 @@ if(EXISTS ${cases})
         add_test(NAME acceptance_${suite} COMMAND ${run_cases} ${suite})
         add_test(NAME acceptance_${suite}_postgresql COMMAND ${servers} run ${run_cases} --engine postgresql ${suite})
         needs_servers(acceptance_${suite}_postgresql)
+        # Every case uses a database of the same name.
+        set_tests_properties(acceptance_${suite}_postgresql PROPERTIES RESOURCE_LOCK case_database)
     endforeach()
 else()
     message(STATUS "${cases} is absent, so the acceptance cases are not among the tests")

@@ -166,7 +166,7 @@ std::string findMysqlSequence(Database& database, const std::string& name) {
     const Location location = locate(database, name);
     if (database.rowsOf(location.select("1 FROM information_schema.tables") << " AND table_type = 'SEQUENCE'")
             .empty()) {
-        failJob(fmt::format("There is no sequence {}. Create it, or correct the name.", quote(name)), "sequence");
+        failOnMissingSequence(name);
     }
     return database.quoted(location.schema) + '.' + database.quoted(location.name);
 }

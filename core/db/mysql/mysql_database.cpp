@@ -76,7 +76,7 @@ public:
             columns = reader().describe(query);
         }
         if (columns.empty()) {
-            failJob("A query must give rows and change nothing. Write a SELECT.");
+            failOnWritingQuery();
         }
         return columns;
     }

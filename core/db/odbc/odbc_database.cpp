@@ -210,10 +210,6 @@ TableColumn* OdbcDatabase::retype(Table& table, TableColumn typed) {
     return &(*column = std::move(typed));
 }
 
-void OdbcDatabase::failOnMissingSequence(const std::string& sequence) {
-    failJob(fmt::format("There is no sequence {}. Create it, or correct the name.", quote(sequence)), "sequence");
-}
-
 std::vector<std::string> OdbcDatabase::takeTurns(const std::vector<std::string>& claimed,
                                                  const std::function<bool(const std::string& key)>& tryLock) {
     std::map<std::string, std::string> names;

@@ -45,7 +45,6 @@ protected:
 
     /// Gives the column of that name the type and the limits of `typed`. Returns null if there is none.
     static TableColumn* retype(Table& table, TableColumn typed);
-    [[noreturn]] static void failOnMissingSequence(const std::string& sequence);
 
     OdbcLink& odbc() { return static_cast<OdbcLink&>(link()); }
     Object find(const std::string& name);

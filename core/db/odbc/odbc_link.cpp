@@ -42,10 +42,6 @@ Type typeOf(const OdbcColumn& column) {
 
 } // namespace
 
-void failOnWritingQuery() {
-    failJob("A query must give rows and change nothing. Write a SELECT.");
-}
-
 bool hasAny(std::span<const std::string> tokens, std::initializer_list<std::string_view> words) {
     return std::ranges::find_first_of(tokens, words) != tokens.end();
 }

@@ -52,8 +52,6 @@ private:
     SqlSyntax syntax_;
 };
 
-/// Throws the fault of an analyst's query that is no SELECT.
-[[noreturn]] void failOnWritingQuery();
 /// Whether any of `words` is among the tokens.
 bool hasAny(std::span<const std::string> tokens, std::initializer_list<std::string_view> words);
 

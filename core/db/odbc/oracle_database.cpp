@@ -15,16 +15,6 @@ namespace {
 
 using Fill = TableColumn::Fill;
 
-bool hasNull(const Spool& rows, std::size_t column) {
-    for (std::size_t page = 0; page < rows.pages(); ++page) {
-        if (const Batch batch = rows.read(page);
-            std::ranges::any_of(std::span(batch.columns[column], batch.rows), &Value::isNull)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /// Any DDL commits here, so rows are changed by arrays of values, without a staging table.
 class OracleDatabase : public OdbcDatabase {
 public:

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/db/postgres/postgres_types.h"
-#include "core/values/read_number.h"
 
 #include <fmt/core.h>
 
@@ -18,14 +17,6 @@ constexpr const char* relations = "FROM pg_class c JOIN pg_namespace n ON n.oid 
 
 Statement asText(const std::string& text) {
     return Statement("CAST(") << textValue(text) << " AS text)";
-}
-
-/// A number, a boolean, or a quoted text with its cast.
-bool isConstant(const std::string& sql) {
-    const std::size_t cast = sql.find("'::");
-    const bool isLiteral =
-        sql.starts_with('\'') && sql.find('\'', 1) == cast && sql.find_first_of("('|+", cast + 1) == std::string::npos;
-    return isLiteral || looksLikeNumber(sql) || sql == "true" || sql == "false";
 }
 
 std::string schemaFor(Database& database, const std::string& schema) {
@@ -63,11 +54,11 @@ void readColumns(Database& database, Table& table) {
         column.defaultSql = row[4].value_or("");
         const bool counts =
             (row[5] == "1" || column.defaultSql.starts_with("nextval(")) && column.type.kind == Kind::Integer;
-        column.fill = row[6] == "1"         ? Fill::Computed
-                      : counts              ? Fill::Counter
-                      : !row[4]             ? Fill::Null
-                      : isConstant(*row[4]) ? Fill::Constant
-                                            : Fill::Other;
+        column.fill = row[6] == "1"                ? Fill::Computed
+                      : counts                     ? Fill::Counter
+                      : !row[4]                    ? Fill::Null
+                      : isConstantDefault(*row[4]) ? Fill::Constant
+                                                   : Fill::Other;
     }
 }
 

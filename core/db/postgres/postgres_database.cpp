@@ -61,7 +61,7 @@ public:
             guarded([&] { return isQuery ? link().describe(query) : std::vector<TableColumn>(); });
         static constexpr std::array<std::string_view, 5> writes{"insert", "update", "delete", "merge", "call"};
         if (columns.empty() || std::ranges::count(writes, query.opening.substr(0, query.opening.find(' '))) > 0) {
-            failJob("A query must give rows and change nothing. Write a SELECT.");
+            failOnWritingQuery();
         }
         return columns;
     }
@@ -77,8 +77,7 @@ public:
                       "WHERE seqrelid = ")
                 .append(sequenceNamed(sequence)));
         if (found.empty()) {
-            failJob(fmt::format("There is no sequence {}. Create it, or correct the name.", quote(sequence)),
-                    "sequence");
+            failOnMissingSequence(sequence);
         }
         return std::stoll(*found[0][0]);
     }

@@ -5,7 +5,6 @@
 #include "core/db/sqlite/sqlite_session.h"
 #include "core/db/sqlite/sqlite_types.h"
 #include "core/values/print.h"
-#include "core/values/read_number.h"
 
 #include <QRandomGenerator>
 
@@ -88,11 +87,6 @@ private:
     std::vector<TableColumn> columns_;
     bool atEnd_ = false;
 };
-
-bool isConstant(const std::string& sql) {
-    const bool isQuoted = sql.starts_with('\'') && sql.find('\'', 1) == sql.size() - 1;
-    return isQuoted || looksLikeNumber(sql) || sameName(sql, "true") || sameName(sql, "false") || sameName(sql, "null");
-}
 
 class SqliteDatabase : public Database {
 public:
@@ -229,7 +223,7 @@ private:
         failIfMissing();
         SqliteStatement prepared = session_.prepare(query);
         if (sqlite3_stmt_readonly(prepared.get()) == 0 || sqlite3_column_count(prepared.get()) == 0) {
-            failJob("A query must give rows and change nothing. Write a SELECT.");
+            failOnWritingQuery();
         }
         return prepared;
     }
@@ -243,10 +237,10 @@ private:
             TableColumn& column = table.columns.emplace_back(sqliteColumn(*row[0], *row[1]));
             column.notNull = row[2] == "1";
             column.defaultSql = row[3].value_or("");
-            column.fill = row[5] != "0"         ? TableColumn::Fill::Computed
-                          : !row[3]             ? TableColumn::Fill::Null
-                          : isConstant(*row[3]) ? TableColumn::Fill::Constant
-                                                : TableColumn::Fill::Other;
+            column.fill = row[5] != "0"                ? TableColumn::Fill::Computed
+                          : !row[3]                    ? TableColumn::Fill::Null
+                          : isConstantDefault(*row[3]) ? TableColumn::Fill::Constant
+                                                       : TableColumn::Fill::Other;
             if (row[4] != "0") {
                 primaryParts[std::stoi(*row[4])] = column.name;
             }
