@@ -16,6 +16,14 @@ struct RowSet {
     std::int64_t size() const { return rows ? rows->rows() : 0; }
 };
 
+inline std::int64_t countRows(const std::vector<RowSet>& sets) {
+    std::int64_t count = 0;
+    for (const RowSet& rows : sets) {
+        count += rows.size();
+    }
+    return count;
+}
+
 /// An index that can be dropped and made again within the transaction.
 struct IndexRebuild {
     TableIndex index;
@@ -36,16 +44,8 @@ struct TableChange {
     RowSet deletes;
     /// Each with columns of its own. No row is in two of them.
     std::vector<RowSet> updates;
-    RowSet inserts;
+    std::vector<RowSet> inserts;
     std::vector<Statement> after;
-
-    std::int64_t updateCount() const {
-        std::int64_t count = 0;
-        for (const RowSet& rows : updates) {
-            count += rows.size();
-        }
-        return count;
-    }
 };
 
 } // namespace mw

@@ -98,8 +98,10 @@ std::pair<std::int64_t, std::int64_t> applyChange(Database& database, const Tabl
     for (const RowSet& rows : change.updates) {
         updated += rows.size() > 0 ? database.update(table, rows, progress) : 0;
     }
-    if (change.inserts.size() > 0) {
-        database.insert(table, change.inserts, progress);
+    for (const RowSet& rows : change.inserts) {
+        if (rows.size() > 0) {
+            database.insert(table, rows, progress);
+        }
     }
     for (const IndexRebuild& index : change.rebuilds) {
         rebuild(database, table, index);

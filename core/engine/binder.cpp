@@ -24,15 +24,22 @@ Setting withColumnRenamed(const Setting& value, const SettingSpec& spec, Side si
         renamed.set("column", meant);
         return renamed;
     }
-    if (spec.kind != SettingKind::Pairs) {
+    if (spec.kind == SettingKind::TextList) {
+        std::vector<Setting> names = value.items();
+        std::ranges::replace(names, Setting(wrong), Setting(meant));
+        return Setting::list(names);
+    }
+    if (spec.kind != SettingKind::Pairs && spec.kind != SettingKind::Pair) {
         return meant;
     }
-    auto pairs = readPairs(value);
+    auto pairs = readPairs(spec.kind == SettingKind::Pair ? Setting::list({value}) : value);
     for (Pair& pair : pairs) {
         pair.from = spec.from == side && pair.from == wrong ? meant : pair.from;
         pair.to = (spec.to == side || spec.to == Side::None) && pair.to == wrong ? meant : pair.to;
     }
-    return writePairs(pairs);
+    return spec.kind == SettingKind::Pairs ? writePairs(pairs)
+           : pairs.empty()                 ? Setting::object({{"to", meant}})
+                                           : writePairs(pairs).items()[0];
 }
 
 } // namespace
@@ -72,8 +79,7 @@ void Binder::checkSettings() {
     }
 }
 
-std::optional<PortRef> Binder::resolveWire(const std::string& input) {
-    const Setting& given = node_.settings[input];
+std::optional<PortRef> Binder::resolveWire(const std::string& input, const Setting& given) {
     if (!given.isText()) {
         fault(input, given.isNull() ? "Nothing is wired to this input. Wire a node to it."
                                     : R"(Give one wire, as "node" or "node.port".)");
@@ -86,7 +92,7 @@ std::optional<PortRef> Binder::resolveWire(const std::string& input) {
         std::vector<std::string> ids(job.nodes.size());
         std::ranges::transform(job.nodes, ids.begin(), &Node::id);
         std::erase(ids, node_.id);
-        const auto meant = closest(wire.node, ids);
+        const auto meant = node_.settings[input].isList() ? std::nullopt : closest(wire.node, ids);
         fault(input, fmt::format("There is no node {}. {}", quote(wire.node), suggestion(wire.node, ids)),
               meant ? std::optional(Fix{"Wire it to " + *meant, {}, {{input, Wire{*meant, wire.port}.text()}}})
                     : std::nullopt);
@@ -107,20 +113,41 @@ std::optional<PortRef> Binder::resolveWire(const std::string& input) {
 
 void Binder::resolveWires() {
     for (const InputSpec& input : type_.inputs) {
-        const auto port = resolveWire(input.name);
-        canRun_ = canRun_ && port && plan_.nodes[port->node].start;
-        if (port) {
-            planned_.inputs.insert(input.side == Side::Input ? planned_.inputs.end() : planned_.inputs.begin(), *port);
-            if (const auto& schema = plan_.nodes[port->node].ports[port->port].schema) {
-                outline_.sides[input.side] = *schema;
-                if (input.side == Side::Reference && schema->incremental) {
-                    fault(input.name,
-                          "These rows come from an incremental source, so keys that have not changed lately would be "
-                          "missing from them. Use a source that reads all rows.");
-                }
+        const Setting& given = node_.settings[input.name];
+        if (given.isNull() && input.isOptional) {
+            continue;
+        }
+        const bool isListed = input.isList && given.isList();
+        for (const Setting& wire :
+             isListed && !given.items().empty() ? given.items() : std::vector{isListed ? Setting() : given}) {
+            const auto port = resolveWire(input.name, wire);
+            canRun_ = canRun_ && port && plan_.nodes[port->node].start;
+            planned_.ownInputs += input.side == Side::Input ? 1 : 0;
+            if (port) {
+                planned_.inputs.insert(input.side == Side::Input ? planned_.inputs.end() : planned_.inputs.begin(),
+                                       *port);
+                takeColumns(input, plan_.nodes[port->node].ports[port->port].schema);
             }
         }
     }
+}
+
+void Binder::takeColumns(const InputSpec& input, const std::optional<Schema>& schema) {
+    if (!schema) {
+        return;
+    }
+    (input.isList ? listed_.emplace_back() : outline_.sides[input.side]) = *schema;
+    if (input.side == Side::Reference && schema->incremental) {
+        fault(input.name, "These rows come from an incremental source, so keys that have not changed lately would be "
+                          "missing from them. Use a source that reads all rows.");
+    }
+}
+
+const std::vector<Schema>& Binder::listedInputs() const {
+    if (listed_.size() != planned_.ownInputs) {
+        throw Unbindable();
+    }
+    return listed_;
 }
 
 bool Binder::follows(const std::string& id) const {
@@ -162,14 +189,19 @@ std::optional<std::size_t> Binder::column(Side which, const std::string& name, c
     if (!found) {
         const char* owner = which == Side::Input                           ? "input"
                             : which == Side::Reference                     ? "reference"
+                            : which == Side::Facts                         ? "second input"
                             : findSpec(type_.settings, "table") != nullptr ? "table"
                                                                            : "file";
         std::optional<Fix> fix;
-        if (const auto meant = closest(name, schema.names()); meant && has(settingName)) {
+        if (const auto meant = closest(name, schema.names());
+            meant && has(settingName) && findSpec(type_.settings, settingName) != nullptr) {
             const SettingSpec& spec = *findSpec(type_.settings, settingName);
-            fix = Fix{"Use " + *meant,
-                      {},
-                      {{settingName, withColumnRenamed(setting(settingName), spec, which, name, *meant)}}};
+            const bool isOnThatSide = spec.from == which || spec.to == which;
+            if (isOnThatSide && spec.kind != SettingKind::Values && spec.kind != SettingKind::FlagColumn) {
+                fix = Fix{"Use " + *meant,
+                          {},
+                          {{settingName, withColumnRenamed(setting(settingName), spec, which, name, *meant)}}};
+            }
         }
         fault(settingName,
               fmt::format("The {} has no column {}. {}", owner, quote(name), suggestion(name, schema.names())), fix);
@@ -208,13 +240,12 @@ void Binder::stopIfFaulty() const {
 }
 
 void Binder::output(std::size_t port, Schema schema) {
-    // A target's port `table` has the whole table, whatever came in.
-    const std::string name = port < type_.outputs.size() ? type_.outputs[port].name : "table";
-    if (const auto input = outline_.sides.find(Side::Input); input != outline_.sides.end() && name != "table") {
+    const OutputSpec spec = port < type_.outputs.size() ? type_.outputs[port] : OutputSpec{.isOfTable = true};
+    if (const auto input = outline_.sides.find(Side::Input); input != outline_.sides.end() && !spec.isOfTable) {
         schema.incremental = input->second.incremental;
         schema.rejects = input->second.rejects;
     }
-    schema.rejects = schema.rejects || name == rejectedPort;
+    schema.rejects = schema.rejects || spec.name == rejectedPort;
     planned_.ports.resize(std::max(planned_.ports.size(), port + 1));
     if (!planned_.ports[port].name.empty()) {
         outline_.ports[planned_.ports[port].name] = schema;

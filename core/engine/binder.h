@@ -50,6 +50,8 @@ public:
 
     /// Stops if its columns are not known.
     const Schema& side(Side side) const;
+    /// Of the wires into a list. Stops unless all are known.
+    const std::vector<Schema>& listedInputs() const;
     /// Reports a column that is not there, with the one that was probably meant.
     std::optional<std::size_t> column(Side side, const std::string& name, const std::string& setting);
 
@@ -92,7 +94,8 @@ public:
 private:
     void checkSettings();
     void resolveWires();
-    std::optional<PortRef> resolveWire(const std::string& input);
+    std::optional<PortRef> resolveWire(const std::string& input, const Setting& given);
+    void takeColumns(const InputSpec& input, const std::optional<Schema>& schema);
     void add(Fault fault);
 
     Session& session_;
@@ -103,6 +106,7 @@ private:
     Setting settings_;
     NodeOutline outline_;
     PlanNode planned_;
+    std::vector<Schema> listed_;
     /// A fault that leaves the node's columns in doubt.
     bool isFaulty_ = false;
     bool canRun_ = true;

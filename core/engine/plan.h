@@ -35,6 +35,8 @@ struct PlanNode {
     bool isHidden = false;
     /// In the order in which they are consumed.
     std::vector<PortRef> inputs;
+    /// So many of the last bring the node's own rows.
+    std::size_t ownInputs = 0;
     std::vector<PlanPort> ports;
     /// Empty if the node, or one that it depends on, has a fault.
     OperatorFactory start;

@@ -91,9 +91,12 @@ std::optional<Fault> Tally::add(std::size_t node, const Outputs& outputs, const 
 std::optional<Fault> Tally::finish(std::size_t node) {
     const PlanNode& planned = plan_.nodes[node];
     std::int64_t rows = 0;
-    const PortRef origin = planned.inputs.empty() ? PortRef{node, 0} : planned.inputs.back();
-    change(origin.node,
-           [&](NodeReport& entry) { rows = entry.ports[plan_.nodes[origin.node].ports[origin.port].name].rows; });
+    const PortRef own{node, 0};
+    for (const PortRef origin :
+         planned.inputs.empty() ? std::span(&own, 1) : std::span(planned.inputs).last(planned.ownInputs)) {
+        change(origin.node,
+               [&](NodeReport& entry) { rows += entry.ports[plan_.nodes[origin.node].ports[origin.port].name].rows; });
+    }
     change(node, [](NodeReport& entry) { entry.finished = true; });
     const std::int64_t refused = rejected(node);
     rows += planned.inputs.empty() ? refused : 0;

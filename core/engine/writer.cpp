@@ -33,8 +33,8 @@ public:
                 commits_.push_back(&delivery);
             }
             if (delivery.change) {
-                rows_ += static_cast<double>(delivery.change->deletes.size() + delivery.change->updateCount() +
-                                             delivery.change->inserts.size());
+                rows_ += static_cast<double>(delivery.change->deletes.size() + countRows(delivery.change->updates) +
+                                             countRows(delivery.change->inserts));
             }
         }
         databases_ = commits_.size();

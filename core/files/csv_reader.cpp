@@ -30,7 +30,7 @@ void checkEncoding(const CsvChunk& chunk, const InputFile& file) {
 CsvReader::CsvReader(const CsvFile& csv)
     : csv_(csv), input_(csv.file),
       chunker_([this](char* to, std::size_t most) { return input_.read(to, most); }, csv.dialect.syntax, csv.file.name),
-      place_(printable(csv.file.name) + " line") {
+      place_(printable(csv.file.name) + " line", true) {
     while (chunker_.line() <= csv.dialect.headerRow && chunker_.next(1)) {
     }
 }

@@ -16,6 +16,14 @@ bool holds(const Condition& condition, const SettingSpecs& specs, const Setting&
            std::ranges::find(condition.values, settingOr(settings, *spec).text()) != condition.values.end();
 }
 
+bool carriesTable(const Wire& wire, const Job& job, const NodeTypes& types) {
+    const Node* node = job.find(wire.node);
+    const NodeType* type = node != nullptr ? findType(types, node->type) : nullptr;
+    return type != nullptr && std::ranges::any_of(type->outputs, [&](const OutputSpec& port) {
+               return port.name == wire.port && port.isOfTable;
+           });
+}
+
 bool writesTable(const Node& node, const NodeTypes& types) {
     const NodeType* type = findType(types, node.type);
     return type != nullptr && type->category == Category::Target && findSpec(type->settings, "table") != nullptr;

@@ -13,6 +13,9 @@ enum class Category { Source, Lookup, Transform, Target };
 struct InputSpec {
     std::string name;
     Side side = Side::Input;
+    bool isOptional = false;
+    /// It takes any number of wires, in order.
+    bool isList = false;
 };
 
 struct OutputSpec {
@@ -21,6 +24,8 @@ struct OutputSpec {
     std::optional<Condition> onlyWhen;
     /// Without a wire, its rows are dropped on purpose, and counted as such.
     bool isSiding = false;
+    /// Its rows are those of the node's table, and not those that came in.
+    bool isOfTable = false;
 };
 
 /// A further entry in the palette: the same type, set up for another purpose.
@@ -47,6 +52,8 @@ struct NodeType {
     std::vector<Preset> presets;
     /// Settings that the inspector shows together as one sentence, each as {name}. May be empty.
     std::string sentence;
+    /// The inspector lists the input's columns, each with a choice among the node's settings of the kind Pairs.
+    bool hasRoles = false;
     /// A few words on what this node is set up to do, for its card.
     std::string (*caption)(const Node&) = nullptr;
     void (*bind)(Binder&) = nullptr;
@@ -57,6 +64,8 @@ using NodeTypes = std::vector<NodeType>;
 const NodeType* findType(const NodeTypes& types, std::string_view name);
 bool holds(const Condition& condition, const SettingSpecs& specs, const Setting& settings);
 
+/// Whether the wire starts at a port that is OutputSpec::isOfTable.
+bool carriesTable(const Wire& wire, const Job& job, const NodeTypes& types);
 bool writesTable(const Node& node, const NodeTypes& types);
 /// Every wire into the node, whatever its input.
 std::vector<Wire> wiresInto(const Node& node, const NodeTypes& types);

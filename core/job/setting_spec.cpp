@@ -86,6 +86,15 @@ Complaint check(const Setting& value, const SettingSpec& spec) {
         return unless(value.isList() && std::ranges::all_of(value.items(), isPair),
                       R"(Give a list whose entries look like "city", {"from": "town", "to": "city"} )"
                       R"(or {"value": "crm", "to": "source"}.)");
+    case SettingKind::Pair:
+        return unless(
+            isPair(value) || (hasOnly(value, {"to"}) && value["to"].isText()),
+            R"(Give one pair, such as {"from": "staged", "to": "load_dttm"} or {"value": "crm", "to": "source"}.)");
+    case SettingKind::FlagColumn:
+        return unless(
+            value.isText() || (value.members().size() == 3 && value["column"].isText() &&
+                               !value["true"].text().empty() && value.has("false") && value["false"].isScalar()),
+            R"(Give a column, or say how it is spelt, as in {"column": "current", "true": "Y", "false": "N"}.)");
     case SettingKind::Types:
         return checkTypes(value);
     case SettingKind::Values:

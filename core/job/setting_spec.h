@@ -19,11 +19,14 @@ enum class SettingKind {
     Query,      ///< One SQL statement.
     Statements, ///< A list of SQL statements.
     TextList,
-    Column,    ///< The name of a column on the side `from`.
-    Pairs,     ///< A list of pairs from the side `from` to the side `to`.
-    Types,     ///< From a column of `from` to a type's name, or to {"type", "format"}.
-    Increment, ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
-    Values,    ///< From a name that the setting `namesFrom` gives (the `to` of its pairs) to a constant.
+    Column,     ///< The name of a column on the side `from`.
+    FlagColumn, ///< The same, or {"column", "true", "false"} to say how it spells the two.
+    Pair,       ///< One pair. With only a `to`, it stands for the time of the run.
+    Pairs,      ///< A list of pairs from the side `from` to the side `to`.
+    Types,      ///< From a column of `from` to a type's name, or to {"type", "format"}.
+    Increment,  ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
+    Values,     ///< From a name that the setting `namesFrom` gives (the `to` of its pairs), or else from a column of
+                ///< `from`, to a constant.
 };
 
 /// Where the columns that a setting names are found.
@@ -31,7 +34,8 @@ enum class Side {
     None, ///< Nowhere: the analyst makes the name up.
     Input,
     Reference,
-    Own, ///< In the node's own file or table.
+    Facts, ///< In the rows whose keys a dimension must have.
+    Own,   ///< In the node's own file or table.
 };
 
 struct Choice {

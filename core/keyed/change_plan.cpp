@@ -30,6 +30,8 @@ void readFlags(const ChangePlan& plan, KeyedRows& rows, Refusals& refusals) {
         if (!rows.flags.emplace_back(readFlag(flags[row])) && (plan.obeysFlags || !flags[row].isNull())) {
             refusals.add(row, "row_flag is " + (flags[row].isNull() ? "null" : quote(flags[row].text())) +
                                   ", not insert, update, unchanged or delete");
+        } else if (plan.refusesDeletes && rows.flags.back() == Flag::Delete) {
+            refusals.add(row, "the row is flagged delete, and a vault deletes nothing");
         }
     }
 }
@@ -41,18 +43,20 @@ Column readTimes(const ChangePlan& plan, const KeyedRows& rows, Arena& arena, Re
         times[row] = given[row].isNull() && rows.flagOf(row) == Flag::Delete ? plan.runTimeValue() : given[row];
         if (times[row].isNull()) {
             refusals.add(row, printable(plan.time.names()[0]) + " is null, so the row has no place in the order");
+        } else if (!plan.timesEndAt.isNull() && times[row].integer() >= plan.timesEndAt.integer()) {
+            refusals.add(row, printable(plan.time.names()[0]) +
+                                  " is not before the open end, so its version would be empty");
         }
     }
     return times;
 }
 
-void refuseNullKeys(const ChangePlan& plan, const KeyedRows& rows, Refusals& refusals) {
-    for (std::size_t row = 0; row < rows.batch.rows; ++row) {
-        if (rows.keys.packed[row].isNull()) {
-            const auto part =
-                std::ranges::find_if(rows.keys.columns, [&](Column column) { return column[row].isNull(); });
-            refusals.add(row, "the key " + printable(plan.keys.input.names()[part - rows.keys.columns.begin()]) +
-                                  " is null, and match_nulls is off");
+void refuseNullKeys(const Projection& keys, std::span<const Column> columns, std::size_t rows, Refusals& refusals) {
+    for (std::size_t part = 0; part < columns.size(); ++part) {
+        for (std::size_t row = 0; row < rows; ++row) {
+            if (columns[part][row].isNull()) {
+                refusals.add(row, "the key " + printable(keys.names()[part]) + " is null, and match_nulls is off");
+            }
         }
     }
 }
@@ -74,12 +78,22 @@ KeyedRows prepareReference(const ChangePlan& plan, const Batch& batch) {
     return rows;
 }
 
-KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch, Batch& rejected) {
+KeyedRows prepareKeys(const Projection& keys, KeyRules rules, const Batch& batch) {
+    KeyedRows rows{batch};
+    Refusals refusals;
+    readKeysAndValues(rows, keys, rules, {}, rows.batch.newArena(), refusals);
+    return refusals.empty() ? rows : prepareKeys(keys, rules, batch.take(refusals.others(batch.rows)));
+}
+
+KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch) {
     KeyedRows rows{batch};
     Arena& arena = rows.batch.newArena();
     Refusals refusals;
     const Columns values = readKeysAndValues(rows, plan.keys.input, plan.keys.rules, plan.values, arena, refusals);
-    refuseNullKeys(plan, rows, refusals);
+    if (!plan.keys.rules.matchNulls) {
+        refuseNullKeys(plan.keys.input, rows.keys.columns, batch.rows, refusals);
+    }
+    refuseNullKeys(plan.values, std::span(values).first(plan.keyParts), batch.rows, refusals);
     if (plan.flagColumn) {
         readFlags(plan, rows, refusals);
     }
@@ -94,8 +108,9 @@ KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch, Batch& reject
         }
     }
     if (!refusals.empty()) {
-        rejected = refusals.rejected(batch);
-        return prepareInput(plan, batch.take(refusals.others(batch.rows)), rejected);
+        rows = prepareInput(plan, batch.take(refusals.others(batch.rows)));
+        rows.refusals = std::move(refusals);
+        return rows;
     }
     if (plan.identity) {
         const Column packed =

@@ -14,9 +14,16 @@ struct ChangePlan {
     std::size_t compared = 0;
     /// Places in `values` where only a delete may have a null.
     std::vector<std::size_t> required;
+    /// So many of the first values are what a hashed key is made of, and may no more be null than a key may.
+    std::size_t keyParts = 0;
 
     /// At most one column: a key's rows apply in its order.
     Projection time;
+    /// Unless null, every row's time must be before this.
+    Value timesEndAt;
+    /// A key keeps the values of its earliest row, and never changes once it is stored. This is the time's place in
+    /// `values`, and the rows then apply as they come.
+    std::optional<std::size_t> earliestBy;
     /// Without a time, rows apply in the order of their ranks.
     bool followsRanks = false;
     /// Where in `values` the time is stored, so that an older row can be told from a newer.
@@ -34,13 +41,14 @@ struct ChangePlan {
     std::optional<std::size_t> flagColumn;
     /// Takes the incoming flags as orders, where otherwise only a delete is.
     bool obeysFlags = false;
+    bool refusesDeletes = false;
     bool ignoresNulls = false;
     bool isSnapshot = false;
     /// Each key's state at the end will be compared with its state in the reference.
     bool needsNet = false;
     std::int64_t runTime = 0;
 
-    bool isTimed() const { return !time.empty() || followsRanks; }
+    bool isTimed() const { return (!time.empty() && !earliestBy) || followsRanks; }
     Type timeType() const { return time.empty() ? Type{Kind::Integer} : time.types()[0]; }
     /// The run's time as a value of `timeType`; null if that is not a time.
     Value runTimeValue() const;
@@ -60,6 +68,8 @@ struct KeyedRows {
     std::vector<std::optional<Flag>> flags;
     /// Hashes of `identity`.
     std::vector<std::uint64_t> identities;
+    /// The rows that were left out of `batch`, by their places in the batch that came.
+    Refusals refusals;
 
     std::optional<Flag> flagOf(std::size_t row) const { return flags.empty() ? std::nullopt : flags[row]; }
     std::uint64_t identityOf(std::size_t row) const { return identities.empty() ? 0 : identities[row]; }
@@ -67,8 +77,9 @@ struct KeyedRows {
 
 /// Throws a Failure for a value that cannot be compared.
 KeyedRows prepareReference(const ChangePlan& plan, const Batch& batch);
-/// Rows that cannot be taken go to `rejected`.
-KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch, Batch& rejected);
+KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch);
+/// Only the keys. One that cannot be read matches nothing.
+KeyedRows prepareKeys(const Projection& keys, KeyRules rules, const Batch& batch);
 
 inline constexpr const char* badReferenceWayOut =
     "Correct the reference, or give its column a type at the source and wire the source's rejected port.";

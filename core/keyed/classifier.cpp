@@ -17,15 +17,10 @@ Classifier::Classifier(const ChangePlan& plan, bool keepsBefore)
     : plan_(plan), keepsBefore_(keepsBefore), timeOrder_(plan.timeType()) {}
 
 KeyIds Classifier::addKeys(const KeyedRows& rows) {
-    KeyIds keys = index_.add(rows.keys);
+    KeyIds keys = index_.add(rows.keys, rows.spelledKeys);
     states_.growTo(index_.size());
-    if (plan_.identity) {
+    if (plan_.identity || plan_.earliestBy) {
         lastSeen_.growTo(index_.size());
-    }
-    for (std::size_t row = 0; rows.spelledKeys != nullptr && row < keys.size(); ++row) {
-        if (keys[row] == spelledKeys_.size()) {
-            spelledKeys_.add(rows.spelledKeys[row].text());
-        }
     }
     return keys;
 }
@@ -41,7 +36,7 @@ void Classifier::load(const KeyedRows& rows) {
         if (keys[row] < values_.size()) {
             throw Failure(fmt::format("{}The key {} is there twice, so it is not clear what to compare with. Remove "
                                       "one of the rows, or add to the keys what tells them apart.",
-                                      rows.batch.origin(row).prefix(), describeKey(keys[row])),
+                                      rows.batch.origin(row).prefix(), describe(keys[row])),
                           "keys");
         }
         values_.add(rows.values[row].text());
@@ -52,6 +47,7 @@ void Classifier::load(const KeyedRows& rows) {
                               .isLive = isLive,
                               .hasSurrogate = !surrogate.isNull()};
         liveInReference_ += isLive ? 1 : 0;
+        ++storedKeys_;
     }
 }
 
@@ -77,8 +73,8 @@ void Classifier::apply(const KeyedRows& rows, Verdicts& verdicts) {
     makeRoom(verdicts, keys.size());
     for (std::size_t row = 0; row < keys.size(); ++row) {
         prefetch(keys, row);
-        judge({keys[row], rows.values[row].text(), Value(), rows.flagOf(row), rows.identityOf(row),
-               rows.batch.origin(row)},
+        judge({keys[row], rows.values[row].text(), plan_.earliestBy ? rows.times[row] : Value(), rows.flagOf(row),
+               rows.identityOf(row), rows.batch.origin(row)},
               verdicts, first + row);
     }
 }
@@ -126,13 +122,16 @@ void Classifier::applyHeld(Verdicts& verdicts) {
 
 inline void Classifier::judge(const Row& row, Verdicts& verdicts, std::size_t place) {
     State& state = states_[row.key];
-    if (plan_.identity && !(plan_.obeysFlags && row.flag == Flag::Unchanged)) {
+    if (plan_.identity && !plan_.earliestBy && !(plan_.obeysFlags && row.flag == Flag::Unchanged)) {
         noteOrder(row);
     }
     if (keepsBefore_ && state.isLive) {
         verdicts.before[place] = verdicts.memory.text(values_[row.key]);
     }
-    verdicts.rows[place] = {row.key, applied_++, plan_.obeysFlags ? obey(row) : compare(row)};
+    verdicts.rows[place] = {row.key, applied_++,
+                            plan_.earliestBy   ? keepEarliest(row)
+                            : plan_.obeysFlags ? obey(row)
+                                               : compare(row)};
     if (plan_.numbersKeys && state.hasSurrogate) {
         verdicts.surrogates[place] = Value::number(state.surrogate);
     }
@@ -162,6 +161,25 @@ inline Flag Classifier::compare(const Row& row) {
     return Flag::Update;
 }
 
+Flag Classifier::keepEarliest(const Row& row) {
+    State& state = states_[row.key];
+    state.isSeen = true;
+    if (state.isStored) {
+        return Flag::Unchanged;
+    }
+    const bool isFirst = !state.isLive;
+    LastSeen& earliest = lastSeen_[row.key];
+    if (isFirst || timeOrder_.less(row.time, earliest.time)) {
+        earliest = {row.time, row.identity, row.origin};
+        state.isInDoubt = false;
+        store(row.key, row.values);
+    } else if (row.identity != earliest.identity && timeOrder_.equal(row.time, earliest.time) &&
+               row.origin.isTiedWith(earliest.origin)) {
+        state.isInDoubt = true;
+    }
+    return isFirst ? Flag::Insert : Flag::Unchanged;
+}
+
 Flag Classifier::obey(const Row& row) {
     const Flag flag = *row.flag;
     State& state = states_[row.key];
@@ -181,7 +199,7 @@ Flag Classifier::obey(const Row& row) {
                             "every row of a new key insert; a dynamic lookup remembers the first, so use one."
                           : "is flagged insert, but is in the table already. Flag the rows with a dynamic lookup "
                             "whose reference is this table.";
-        throw Failure(fmt::format("{}The key {} {}", row.origin.prefix(), describeKey(row.key), trouble));
+        throw Failure(fmt::format("{}The key {} {}", row.origin.prefix(), describe(row.key), trouble));
     }
     store(row.key, row.values);
     return flag;
@@ -199,8 +217,7 @@ bool Classifier::isStale(const Row& row) const {
         const Reading reading = readConstant(stored.text(), plan_.timeType(), arena);
         if (reading.fault != nullptr) {
             throw Failure(fmt::format("The stored {} of the key {} is {}, which {}. Correct that row of the table.",
-                                      plan_.time.names()[0], describeKey(row.key), quote(stored.text()),
-                                      reading.fault));
+                                      plan_.time.names()[0], describe(row.key), quote(stored.text()), reading.fault));
         }
         stored = reading.value;
     }
@@ -240,12 +257,7 @@ inline void Classifier::store(KeyId key, std::string_view values) {
 
 void Classifier::number(State& state) {
     if (!state.isStored && !state.hasSurrogate) {
-        if (greatestSurrogate_ == std::numeric_limits<std::int64_t>::max()) {
-            throw Failure(fmt::format("The greatest surrogate key is {}, and no integer is left after it. Renumber "
-                                      "that row.",
-                                      greatestSurrogate_),
-                          "surrogate_key");
-        }
+        checkRoomForKeys(greatestSurrogate_, 1);
         state.surrogate = ++greatestSurrogate_;
         state.hasSurrogate = true;
         ++numbered_;
@@ -284,10 +296,10 @@ Flag Classifier::erase(KeyId key, Value time) {
 void Classifier::noteOrder(const Row& row) {
     State& state = states_[row.key];
     LastSeen& last = lastSeen_[row.key];
-    const bool isTie = state.isSeen && timeOrder_.equal(last.time, row.time);
+    const bool isTie = state.isSeen && timeOrder_.equal(last.time, row.time) && row.origin.isTiedWith(last.origin);
     const std::uint64_t identity = row.identity + (row.flag == Flag::Delete ? 1 : 0);
     state.isInDoubt = isTie && (state.isInDoubt || last.identity != identity);
-    last = {row.time, identity};
+    last = {row.time, identity, row.origin};
     // Where only the outcome counts, a later row may yet settle it.
     if (state.isInDoubt && (!plan_.needsNet || plan_.ignoresNulls)) {
         failOnOrder(row.key);
@@ -303,10 +315,12 @@ void Classifier::checkOrder() const {
 }
 
 void Classifier::failOnOrder(KeyId key) const {
+    const char* setting = plan_.earliestBy ? "load_time" : "order_by";
     throw Failure(fmt::format("The key {} has different rows{}, and they come from a table, which has no order. "
-                              "Set order_by to a column that says which is the later.",
-                              describeKey(key), plan_.time.empty() ? "" : " with the same " + plan_.time.names()[0]),
-                  "order_by");
+                              "Set {} to a column that says which is the later.",
+                              describe(key), plan_.time.empty() ? "" : " with the same " + plan_.time.names()[0],
+                              setting),
+                  setting);
 }
 
 void Classifier::keepLast(Verdicts& verdicts) {
@@ -366,13 +380,9 @@ Classifier::Net Classifier::net(KeyId key) const {
     } else if (state.isLive && state.original != 0 && differ(values_[key], originalOf(key))) {
         flag = Flag::Update;
     }
-    return {flag, state.isStored, plan_.keys.rules.isLoose() ? spelledKeys_[key] : index_.key(key), values_[key],
-            state.hasSurrogate ? Value::number(state.surrogate) : Value()};
-}
-
-std::string Classifier::describeKey(KeyId key) const {
-    return describeValues(plan_.keys.input.names(), plan_.keys.input.types(),
-                          packed::cells(plan_.keys.rules.isLoose() ? spelledKeys_[key] : index_.key(key)));
+    return {flag,         state.isStored,
+            state.isSeen, index_.spelling(key),
+            values_[key], state.hasSurrogate ? Value::number(state.surrogate) : Value()};
 }
 
 } // namespace mw

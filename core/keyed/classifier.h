@@ -31,6 +31,8 @@ public:
         Flag flag;
         /// The reference has a row for it, if only one that is marked as deleted.
         bool isStored;
+        /// The input had it.
+        bool isSeen;
         std::string_view key;
         std::string_view values;
         Value surrogate;
@@ -55,6 +57,8 @@ public:
     void checkOrder() const;
 
     std::size_t keyCount() const { return states_.size(); }
+    /// The reference's keys come first.
+    KeyId storedKeyCount() const { return storedKeys_; }
     std::int64_t liveInReference() const { return liveInReference_; }
     /// The live keys of the reference that no input row had.
     KeyIds absentKeys() const;
@@ -91,6 +95,7 @@ private:
     struct LastSeen {
         Value time;
         std::uint64_t identity;
+        Origin origin;
     };
 
     KeyIds addKeys(const KeyedRows& rows);
@@ -99,6 +104,7 @@ private:
     void judge(const Row& row, Verdicts& verdicts, std::size_t place);
     Flag compare(const Row& row);
     Flag obey(const Row& row);
+    Flag keepEarliest(const Row& row);
     Flag erase(KeyId key, Value time);
     void store(KeyId key, std::string_view values);
     void number(State& state);
@@ -107,17 +113,16 @@ private:
     bool differ(std::string_view left, std::string_view right) const;
     std::string_view withNullsFilled(const Row& row);
     std::string_view originalOf(KeyId key) const;
-    std::string describeKey(KeyId key) const;
+    std::string describe(KeyId key) const { return describeKey(plan_.keys.input, index_.spelling(key)); }
     [[noreturn]] void failOnOrder(KeyId key) const;
 
     const ChangePlan& plan_;
     const bool keepsBefore_;
     const Ordering timeOrder_;
     KeyIndex index_;
-    /// These four go by key.
+    /// These three go by key.
     LargeArray<State> states_;
     RowStore values_;
-    RowStore spelledKeys_;
     LargeArray<LastSeen> lastSeen_;
     RowStore originals_;
     LargeArray<Held> held_;
@@ -128,6 +133,7 @@ private:
     std::int64_t greatestSurrogate_ = 0;
     std::int64_t liveInReference_ = 0;
     std::size_t numbered_ = 0;
+    KeyId storedKeys_ = 0;
     RowNumber applied_ = 0;
 };
 

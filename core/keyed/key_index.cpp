@@ -48,7 +48,7 @@ KeyIds KeyIndex::find(const Keys& keys) const {
     return ids;
 }
 
-KeyIds KeyIndex::add(const Keys& keys) {
+KeyIds KeyIndex::add(const Keys& keys, Column spellings) {
     makeRoom(size() + keys.size());
     KeyIds ids = find(keys);
     for (std::size_t row = 0; row < ids.size(); ++row) {
@@ -57,6 +57,9 @@ KeyIds KeyIndex::add(const Keys& keys) {
             Slot& slot = slots_[slotOf(key, keys.hashes[row])];
             if (slot.number == 0) {
                 slot = {keys.hashes[row], keys_.add(key) + 1};
+                if (spellings != nullptr) {
+                    spellings_.add(spellings[row].text());
+                }
             }
             ids[row] = slot.number - 1;
         }

@@ -18,11 +18,14 @@ public:
     std::size_t size() const { return keys_.size(); }
     /// Packed, and as it is matched.
     std::string_view key(KeyId id) const { return keys_[id]; }
+    /// Packed, and as it first came.
+    std::string_view spelling(KeyId id) const { return spellings_.size() > 0 ? spellings_[id] : keys_[id]; }
 
     /// `noKey` for one that is not there. Several threads may do this at once.
     KeyIds find(const Keys& keys) const;
     /// Adds those that are not there. `noKey` only for one that can match nothing.
-    KeyIds add(const Keys& keys);
+    /// `spellings` are the keys as they came, and are given always or never.
+    KeyIds add(const Keys& keys, Column spellings = nullptr);
 
 private:
     struct Slot {
@@ -39,6 +42,7 @@ private:
     LargeArray<Slot> slots_;
     int shift_;
     RowStore keys_;
+    RowStore spellings_;
 };
 
 } // namespace mw

@@ -1,7 +1,9 @@
 #include "core/keyed/keys.h"
 
+#include "core/base/fault.h"
 #include "core/base/text.h"
 #include "core/store/packed.h"
+#include "core/values/print.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -22,6 +24,18 @@ Column loosened(Column values, std::size_t rows, KeyRules rules, Arena& arena) {
 }
 
 } // namespace
+
+std::string describeKey(const Projection& keys, std::string_view key) {
+    return describeValues(keys.names(), keys.types(), packed::cells(key));
+}
+
+void checkRoomForKeys(std::int64_t greatest, std::size_t count) {
+    if (greatest > std::numeric_limits<std::int64_t>::max() - static_cast<std::int64_t>(count)) {
+        throw Failure("The greatest surrogate key is " + std::to_string(greatest) +
+                          ", and no integer is left after it. Renumber that row.",
+                      "surrogate_key");
+    }
+}
 
 std::uint64_t hashBytes(std::string_view bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());

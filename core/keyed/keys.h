@@ -37,6 +37,10 @@ inline Keys makeKeys(const Batch& batch, const Projection& projection, KeyRules 
     return makeKeys(projection.apply(batch, arena, refusals), projection.types(), batch.rows, rules, arena);
 }
 
+/// A packed key, for a message.
+std::string describeKey(const Projection& keys, std::string_view key);
+/// Throws a Failure if that many surrogate keys cannot be counted on from `greatest`.
+void checkRoomForKeys(std::int64_t greatest, std::size_t count);
 std::uint64_t hashBytes(std::string_view bytes);
 
 } // namespace mw

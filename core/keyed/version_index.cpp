@@ -33,7 +33,9 @@ void VersionIndex::finish(std::size_t keyCount) {
     LargeArray<Version> added(groups_.size());
     std::swap(added, versions_);
     for (KeyId key = 0; key < keyCount; ++key) {
-        arrange(key, added);
+        if (groups_.start(key) < groups_.start(key + 1)) {
+            arrange(key, added);
+        }
     }
     if (!overlapped_.empty()) {
         buildTree();

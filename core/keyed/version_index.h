@@ -33,6 +33,12 @@ public:
     /// The version in force after `position`, which is not the match's last.
     RowNumber next(RowNumber position, Match match, Value at) const;
     RowNumber rowAt(RowNumber position) const { return isOnePerKey_ ? position : groups_.rowAt(position); }
+    /// For an index with times: the positions of a key's versions, and each one's start and end.
+    std::pair<RowNumber, RowNumber> positionsOf(KeyId key) const {
+        return {groups_.start(key), groups_.start(key + 1)};
+    }
+    Value fromAt(RowNumber position) const { return versions_[position].from; }
+    Value toAt(RowNumber position) const { return versions_[position].to; }
     bool startTogether(RowNumber left, RowNumber right) const;
     /// Visits each span of positions that has one key and one start.
     void forEachTie(const std::function<void(RowNumber begin, RowNumber end)>& visit) const;

@@ -1,6 +1,7 @@
 #include "core/values/batch.h"
 
 #include "core/base/fault.h"
+#include "core/values/print.h"
 
 #include <algorithm>
 
@@ -17,6 +18,10 @@ void changeEveryColumn(Batch& batch, const Change& change) {
 }
 
 } // namespace
+
+OldValue OldValue::of(std::size_t row, std::size_t column, Value value, Type type) {
+    return {row, column, value.isNull() ? std::nullopt : std::optional(print(value, type))};
+}
 
 Arena& Batch::newArena() {
     const auto arena = std::make_shared<Arena>();

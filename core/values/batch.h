@@ -18,6 +18,8 @@ struct OldValue {
     std::size_t row = 0;
     std::size_t column = 0;
     std::optional<std::string> text;
+
+    static OldValue of(std::size_t row, std::size_t column, Value value, Type type);
 };
 
 class Batch {
@@ -26,7 +28,7 @@ public:
     Columns columns;
     /// For messages; absent for rows that no source read.
     Column origins = nullptr;
-    /// The order in which a lookup applied the rows; see Schema::ranked.
+    /// The order in which a lookup applied the rows; see Schema::ranks.
     Column ranks = nullptr;
 
     /// Memory that lives as long as this batch and all that is made from it.

@@ -9,6 +9,7 @@ namespace mw {
 namespace {
 
 constexpr int numberBits = 40;
+constexpr std::int64_t unorderedBit = std::int64_t{1} << (numberBits - 1);
 
 /// Names are never forgotten, since a preview may keep rows for longer than any run lasts.
 struct Places {
@@ -24,13 +25,13 @@ Places& places() {
 
 } // namespace
 
-Place::Place(const std::string& name) {
+Place::Place(const std::string& name, bool isOrdered) {
     const std::scoped_lock lock(places().mutex);
     const auto [entry, isNew] = places().ids.emplace(name, places().names.size());
     if (isNew) {
         places().names.push_back(name);
     }
-    first_ = entry->second << numberBits;
+    first_ = entry->second << numberBits | (isOrdered ? 0 : unorderedBit);
 }
 
 std::string Origin::text() const {
@@ -39,7 +40,11 @@ std::string Origin::text() const {
     }
     const std::scoped_lock lock(places().mutex);
     const std::int64_t id = code_ >> numberBits;
-    return fmt::format("{} {}", places().names[id], code_ - (id << numberBits));
+    return fmt::format("{} {}", places().names[id], code_ & (unorderedBit - 1));
+}
+
+bool Origin::isTiedWith(Origin other) const {
+    return code_ == other.code_ || ((code_ & unorderedBit) != 0 && code_ >> numberBits == other.code_ >> numberBits);
 }
 
 } // namespace mw

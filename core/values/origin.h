@@ -14,6 +14,8 @@ public:
     std::string text() const;
     /// "people.csv line 3: ", to start a message with; nothing if there is no origin.
     std::string prefix() const { return code_ == 0 ? "" : text() + ": "; }
+    /// Whether nothing says which of the two rows came first: they are of one table, or were made from one row.
+    bool isTiedWith(Origin other) const;
 
 private:
     std::int64_t code_;
@@ -23,7 +25,7 @@ private:
 class Place {
 public:
     /// `name` is what stands before the number: "people.csv line".
-    explicit Place(const std::string& name);
+    Place(const std::string& name, bool isOrdered);
 
     Value origin(std::int64_t number) const { return Value::number(first_ + number); }
 

@@ -17,7 +17,8 @@ Columns Projection::apply(const Batch& batch, Arena& arena, Refusals& refusals) 
     Columns columns;
     for (const ColumnUse& use : uses_) {
         Column values =
-            use.column
+            use.compute ? use.compute(batch, arena, refusals)
+            : use.column
                 ? convertColumn(batch, *use.column, use.from, use.to, arena, refusals)
                 : arena.filled(batch.rows, use.constant ? readConstant(*use.constant, use.to, arena).value : Value());
         if (use.normalise) {

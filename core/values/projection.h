@@ -19,6 +19,8 @@ struct ColumnUse {
     std::function<std::optional<std::string>(Value)> refusal;
     /// Respells each value that is not null, before `refusal` sees it.
     std::function<Value(Value, Arena&)> normalise;
+    /// In place of a column or a constant: makes values of the type `to`.
+    std::function<Column(const Batch&, Arena&, Refusals&)> compute;
 
     static ColumnUse of(const Schema& schema, std::size_t column, Type to) { return {column, schema[column], to}; }
 };

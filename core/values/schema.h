@@ -23,8 +23,8 @@ struct Schema {
     std::vector<Field> fields;
     /// The rows' order says which is later. It does not if they come from a table.
     bool ordered = true;
-    /// Each row carries the place at which a lookup applied it.
-    bool ranked = false;
+    /// Unless 0, each row carries the place at which a lookup applied it, which is below this.
+    std::int64_t ranks = 0;
     /// They come from an incremental source: they are not all the rows, and some will come again.
     bool incremental = false;
     /// They have left some node by its port `rejected`.

@@ -20,6 +20,22 @@ const Spelling& Spelling::standard() {
     return spelling;
 }
 
+std::shared_ptr<const Spelling> Spelling::ofAll(std::vector<std::shared_ptr<const Spelling>> parts) {
+    if (std::ranges::count(parts, parts[0]) == std::ssize(parts)) {
+        return parts[0];
+    }
+    Rules rules{.favoursPoint = true};
+    for (auto& part : parts) {
+        part = part ? part : std::shared_ptr<const Spelling>(std::shared_ptr<void>(), &standard());
+        rules.favoursPoint = rules.favoursPoint && (part->rules_.favoursPoint || part->rules_.decimalMark == '.');
+    }
+    const auto hasSameMark = [&](const auto& part) { return part->rules_.decimalMark == parts[0]->rules_.decimalMark; };
+    rules.decimalMark = std::ranges::all_of(parts, hasSameMark) ? parts[0]->rules_.decimalMark : std::nullopt;
+    auto all = std::make_shared<Spelling>(std::move(rules));
+    all->parts_ = std::move(parts);
+    return all;
+}
+
 void Spelling::once(std::atomic<bool>& isDone, const Visitor& visit, const std::function<void()>& conclude) const {
     const std::scoped_lock lock(mutex_);
     if (!isDone) {
@@ -38,7 +54,14 @@ const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
             seen.add(isOwn ? dateOrderShownBy(text) : std::nullopt);
             return !seen.conflicts;
         };
-        once(hasDateOrder_, visit, [&] { dateOrder_ = seen; });
+        once(hasDateOrder_, visit, [&] {
+            // What one source shows settles nothing for another.
+            for (const auto& part : parts_) {
+                seen.conflicts = seen.conflicts || !part->dateOrder().answer;
+                seen.add(part->dateOrder().answer);
+            }
+            dateOrder_ = seen;
+        });
     }
     return dateOrder_;
 }
@@ -53,7 +76,15 @@ const Spelling::Evidence<char>& Spelling::decimalMark() const {
             (isOwn ? own : others).add(mayDisagree ? decimalMarkShownBy(text) : std::nullopt);
             return !own.conflicts;
         };
-        once(hasDecimalMark_, visit, [&] { decimalMark_ = own.answer || own.conflicts ? own : others; });
+        once(hasDecimalMark_, visit, [&] {
+            for (const auto& part : parts_) {
+                const Evidence<char> shown =
+                    part->rules_.decimalMark ? Evidence<char>{part->rules_.decimalMark} : part->decimalMark();
+                own.conflicts = own.conflicts || shown.conflicts || (!shown.answer && !part->rules_.favoursPoint);
+                own.add(shown.answer.value_or('.'));
+            }
+            decimalMark_ = own.answer || own.conflicts ? own : others;
+        });
     }
     return decimalMark_;
 }

@@ -3,9 +3,11 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace mw {
 
@@ -44,6 +46,9 @@ public:
     /// For what a database, a job or Mapwright itself has written.
     static const Spelling& standard();
 
+    /// For a column that several sources feed, where null is the standard: what they all agree on.
+    static std::shared_ptr<const Spelling> ofAll(std::vector<std::shared_ptr<const Spelling>> parts);
+
     const Rules& rules() const { return rules_; }
     const Evidence<DateOrder>& dateOrder() const;
     const Evidence<char>& decimalMark() const;
@@ -52,6 +57,7 @@ private:
     void once(std::atomic<bool>& isDone, const Visitor& visit, const std::function<void()>& conclude) const;
 
     Rules rules_;
+    std::vector<std::shared_ptr<const Spelling>> parts_;
     mutable std::mutex mutex_;
     mutable Evidence<DateOrder> dateOrder_;
     mutable Evidence<char> decimalMark_;

@@ -1,0 +1,116 @@
+// Splices a load's rows into the stored versions of their keys, and says what becomes of each row and each version.
+#pragma once
+
+#include "core/keyed/stored_history.h"
+
+namespace mw {
+
+/// One thread at a time: the stored rows, then the keys to infer, then the input, and then `apply`.
+class History {
+public:
+    enum class Refusal : std::uint8_t { None, FixedChanges, AtStart, UnknownMember };
+
+    struct Verdict {
+        Flag flag;
+        Refusal refusal;
+        /// `version` counts the inserts; otherwise it is the surrogate key itself.
+        bool isNew;
+        bool hasVersion;
+        std::int64_t version;
+    };
+
+    /// A row to write.
+    struct Change {
+        VersionRow row;
+        KeyId key;
+        /// For `valuesOf`. An update lacks them if only its end, its current flag and its last seen change.
+        RowNumber values;
+        /// For an update, the stored position; for an insert, its first input row.
+        RowNumber source;
+    };
+
+    History(const HistoryPlan& plan, bool keepsBefore);
+
+    void load(const StoredVersions& stored);
+    void finishLoading() { stored_.finish(index_.size()); }
+    /// For an unknown member that is not in the table yet.
+    void addFixture(const Keys& keys, std::int64_t surrogate);
+    /// Those that have no version in the end get a placeholder.
+    void infer(const KeyedRows& rows);
+    void hold(const KeyedRows& rows);
+    void apply();
+    /// Gives the inserts these surrogate keys, in the order of `insertOrder`.
+    void number(const std::vector<std::int64_t>& numbers);
+
+    const StoredHistory& stored() const { return stored_; }
+    std::size_t rowCount() const { return held_.size(); }
+    const Verdict& verdictOf(RowNumber row) const { return verdicts_[row]; }
+    Value surrogateOf(RowNumber row) const;
+    /// The row's packed values.
+    std::string_view valuesOfRow(RowNumber row) const { return heldValues_[row]; }
+    /// For a row that would change them: the key's fixed values.
+    std::string_view fixedValuesFor(RowNumber row) const { return fixedValues_.at(row); }
+    /// What it was compared with, where that was asked for; null if nothing.
+    Value beforeOf(RowNumber row) const { return before_.empty() ? Value() : before_[row]; }
+
+    const LargeArray<Change>& updates() const { return updates_; }
+    const LargeArray<Change>& inserts() const { return inserts_; }
+    /// By first appearance.
+    const std::vector<RowNumber>& insertOrder() const { return insertOrder_; }
+    std::string_view valuesOf(const Change& change) const { return changedValues_[change.values]; }
+    std::string_view keyOf(KeyId key) const { return index_.spelling(key); }
+
+    /// For a snapshot: the keys that were live, and how many of them it lacks.
+    std::int64_t liveKeys() const { return liveKeys_; }
+    std::int64_t absentKeys() const { return absentKeys_; }
+
+private:
+    struct Held {
+        std::int64_t time;
+        Origin origin;
+        std::uint64_t identity;
+        bool isDelete;
+    };
+
+    void applyKey(KeyId key, std::span<RowNumber> rows);
+    void judgeUnknown(const StoredHistory::Fixture& fixture, std::span<const RowNumber> rows);
+    std::span<RowNumber> withoutFixedChanges(std::span<RowNumber> rows);
+    void splice(KeyId key, std::span<const RowNumber> rows);
+    void note(RowNumber row, const Timeline::Outcome& outcome);
+    void restate(RowNumber newest);
+    void closeAbsent(KeyId key);
+    void collect(KeyId key, std::span<const RowNumber> rows);
+    VersionRow rowOf(const Timeline::Version& version, bool isFirst, Value openEnd) const;
+    void addUpdate(KeyId key, const Timeline::Version& version, bool isFirst, VersionRow row);
+    RowNumber keep(const VersionValues& values);
+    void addPlaceholder(KeyId key, RowNumber order);
+    [[noreturn]] void failOnKey(KeyId key, std::string_view trouble) const;
+
+    const HistoryPlan& plan_;
+    const bool keepsBefore_;
+    KeyIndex index_;
+    StoredHistory stored_;
+    Timeline timeline_;
+    /// By input row.
+    LargeArray<Held> held_;
+    LargeArray<KeyId> heldKeys_;
+    RowStore heldValues_;
+    LargeArray<Verdict> verdicts_;
+    std::vector<Value> before_;
+    std::map<RowNumber, std::string_view> fixedValues_;
+    /// By key: one more than its place among the keys to infer, or 0.
+    LargeArray<RowNumber> inferOrder_;
+    RowNumber inferCount_ = 0;
+    LargeArray<Change> updates_;
+    LargeArray<Change> inserts_;
+    std::vector<RowNumber> insertOrder_;
+    RowStore changedValues_;
+    /// For the key at hand: each version's place among the inserts.
+    std::vector<RowNumber> insertOf_;
+    std::string scratch_;
+    Arena memory_;
+    std::int64_t liveKeys_ = 0;
+    std::int64_t absentKeys_ = 0;
+};
+
+} // namespace mw

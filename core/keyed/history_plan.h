@@ -1,0 +1,46 @@
+// What a table of versions holds, for a dimension or a satellite, and its stored rows made ready to splice into.
+#pragma once
+
+#include "core/keyed/change_plan.h"
+#include "core/keyed/timeline.h"
+
+namespace mw {
+
+struct HistoryPlan {
+    /// The values are in the groups of VersionValues; the input lacks the last. The time is always given.
+    ChangePlan change;
+    /// How many values are in each group but the last.
+    std::size_t history = 0;
+    std::size_t overwrite = 0;
+    std::size_t carry = 0;
+    std::size_t fixed = 0;
+    TimelineRules rules;
+
+    /// The stored rows' start, end, first seen and last seen in the type of the time; then their current flag, and
+    /// their inferred flag as an integer. What the table lacks is null.
+    Projection storedMarks;
+    /// A version holds until the next starts.
+    bool hasEnd = true;
+    bool hasFirstSeen = false;
+    bool hasLastSeen = false;
+    /// The current flag's true, packed; empty without the column.
+    std::string currentCell;
+    /// Of the type of the time. Only the run's is never null.
+    Value openEnd;
+    Value firstFrom;
+    Value runTime;
+
+    VersionValues split(std::string_view values) const;
+};
+
+struct StoredVersions {
+    enum Mark { From, To, FirstSeen, LastSeen, Current, Inferred };
+
+    KeyedRows rows;
+    Columns marks;
+};
+
+/// Any thread.
+StoredVersions prepareVersions(const HistoryPlan& plan, const Batch& batch);
+
+} // namespace mw

@@ -1,0 +1,107 @@
+#include "core/keyed/stored_history.h"
+
+#include <algorithm>
+
+namespace mw {
+
+StoredHistory::StoredHistory(const HistoryPlan& plan)
+    : plan_(plan), versions_(RangeRules{.type = plan.change.timeType(), .hasTo = plan.hasEnd}) {}
+
+void StoredHistory::add(const KeyIds& keys, const StoredVersions& stored) {
+    using Mark = StoredVersions::Mark;
+    KeyIds versioned = keys;
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        const Value surrogate = stored.rows.surrogates != nullptr ? stored.rows.surrogates[row] : Value();
+        const Value inferred = stored.marks[Mark::Inferred][row];
+        const RowNumber number = values_.add(stored.rows.values[row].text());
+        marks_.add({stored.marks[Mark::FirstSeen][row], stored.marks[Mark::LastSeen][row], surrogate.integer(),
+                    !surrogate.isNull(), stored.marks[Mark::Current][row].text() == plan_.currentCell,
+                    !inferred.isNull() && inferred.integer() != 0});
+        if (!surrogate.isNull() && surrogate.integer() <= 0) {
+            addFixture(std::exchange(versioned[row], noKey), {surrogate.integer(), number});
+            fixtureSurrogates_.push_back(surrogate.integer());
+        } else if (!surrogate.isNull()) {
+            greatestSurrogate_ = std::max(greatestSurrogate_, surrogate.integer());
+        }
+    }
+    versions_.add(versioned, stored.marks[Mark::From], stored.marks[Mark::To]);
+}
+
+void StoredHistory::finish(std::size_t keyCount) {
+    keyCount_ = keyCount;
+    versions_.finish(keyCount);
+}
+
+bool StoredHistory::hasSurrogate(std::int64_t unknown) const {
+    return std::ranges::count(fixtureSurrogates_, unknown) > 0;
+}
+
+const StoredHistory::Fixture* StoredHistory::fixtureOf(KeyId key) const {
+    const auto found = fixtures_.find(key);
+    return found == fixtures_.end() ? nullptr : &found->second;
+}
+
+VersionRow StoredHistory::rowAt(RowNumber position) const {
+    const Marks& marks = marks_[versions_.rowAt(position)];
+    return {versions_.fromAt(position),
+            versions_.toAt(position),
+            marks.firstSeen,
+            marks.lastSeen,
+            marks.hasSurrogate ? Value::number(marks.surrogate) : Value(),
+            marks.isCurrent,
+            marks.isInferred};
+}
+
+/// Other tools end the current version in the year 9999, or at some far day that only its flag explains.
+bool StoredHistory::isOpen(const VersionRow& row) const {
+    constexpr std::int64_t year9999 = 2'932'532 * microsPerDay;
+    if (row.to.isNull()) {
+        return true;
+    }
+    const std::int64_t end = row.to.integer();
+    constexpr std::int64_t tenYears = 3653 * microsPerDay;
+    return plan_.hasEnd && (end >= year9999 || (!plan_.openEnd.isNull() && end >= plan_.openEnd.integer()) ||
+                            (row.isCurrent && end > plan_.runTime.integer() + tenYears));
+}
+
+Timeline::Version StoredHistory::versionAt(RowNumber position, bool isFirst) const {
+    const VersionRow row = rowAt(position);
+    const std::int64_t end = isOpen(row) ? Timeline::forever : row.to.integer();
+    std::int64_t start = row.from.isNull() ? Timeline::always : row.from.integer();
+    if (isFirst && plan_.rules.hasFirstFrom && !row.firstSeen.isNull() && row.firstSeen.integer() < end) {
+        start = std::max(start, row.firstSeen.integer());
+    }
+    const std::int64_t lastSeen = row.lastSeen.isNull() ? start : std::max(start, row.lastSeen.integer());
+    return {start, end, lastSeen, valuesAt(position), position, noRow, row.isInferred};
+}
+
+const char* StoredHistory::fill(KeyId key, Timeline& timeline) const {
+    timeline.clear();
+    const auto [begin, end] = key < keyCount_ ? versions_.positionsOf(key) : std::pair<RowNumber, RowNumber>();
+    int current = 0;
+    bool overlaps = false;
+    std::int64_t latestEnd = Timeline::always;
+    for (RowNumber position = begin; position < end; ++position) {
+        const Timeline::Version version = versionAt(position, timeline.versions().empty());
+        current += (plan_.hasEnd && version.end == Timeline::forever) || rowAt(position).isCurrent ? 1 : 0;
+        // Some tools leave versions that were never in force. They stay as they are.
+        if (version.start < version.end) {
+            overlaps = overlaps || version.start < latestEnd;
+            latestEnd = version.end;
+            timeline.addStored(version);
+        }
+    }
+    return current > 1 ? "has more than one current row" : overlaps ? "has versions that overlap" : nullptr;
+}
+
+bool StoredHistory::isLive(KeyId key) const {
+    const auto [begin, end] = key < keyCount_ ? versions_.positionsOf(key) : std::pair<RowNumber, RowNumber>();
+    for (RowNumber position = begin; position < end; ++position) {
+        if (const VersionRow row = rowAt(position); isOpen(row) && !row.isInferred) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace mw

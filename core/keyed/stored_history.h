@@ -1,0 +1,73 @@
+// A table's stored versions, by key and in the order of time.
+#pragma once
+
+#include "core/keyed/history_plan.h"
+#include "core/keyed/version_index.h"
+
+#include <map>
+
+namespace mw {
+
+/// A version as a row of its table.
+struct VersionRow {
+    Value from;
+    Value to;
+    Value firstSeen;
+    Value lastSeen;
+    Value surrogate;
+    bool isCurrent = false;
+    bool isInferred = false;
+};
+
+class StoredHistory {
+public:
+    /// A row with a surrogate key of 0 or less, which stands for the unknown member and never changes.
+    struct Fixture {
+        std::int64_t surrogate = 0;
+        RowNumber row = noRow;
+    };
+
+    explicit StoredHistory(const HistoryPlan& plan);
+
+    void add(const KeyIds& keys, const StoredVersions& stored);
+    void addFixture(KeyId key, Fixture fixture) { fixtures_.emplace(key, fixture); }
+    /// After this, keys that are added to the index have no versions.
+    void finish(std::size_t keyCount);
+
+    std::int64_t greatestSurrogate() const { return greatestSurrogate_; }
+    bool hasSurrogate(std::int64_t unknown) const;
+    const Fixture* fixtureOf(KeyId key) const;
+    std::string_view valuesOf(const Fixture& fixture) const { return values_[fixture.row]; }
+
+    /// Puts the key's versions on the timeline. Returns what is wrong with them, if they cannot be loaded into.
+    const char* fill(KeyId key, Timeline& timeline) const;
+    /// By Timeline::Version::stored.
+    VersionRow rowAt(RowNumber position) const;
+    VersionValues valuesAt(RowNumber position) const { return plan_.split(values_[versions_.rowAt(position)]); }
+    /// As the timeline was given it.
+    Timeline::Version versionAt(RowNumber position, bool isFirst) const;
+    bool isOpen(const VersionRow& row) const;
+    bool isLive(KeyId key) const;
+
+private:
+    struct Marks {
+        Value firstSeen;
+        Value lastSeen;
+        std::int64_t surrogate;
+        bool hasSurrogate;
+        bool isCurrent;
+        bool isInferred;
+    };
+
+    const HistoryPlan& plan_;
+    VersionIndex versions_;
+    std::size_t keyCount_ = 0;
+    /// By row.
+    RowStore values_;
+    LargeArray<Marks> marks_;
+    std::map<KeyId, Fixture> fixtures_;
+    std::vector<std::int64_t> fixtureSurrogates_;
+    std::int64_t greatestSurrogate_ = 0;
+};
+
+} // namespace mw
