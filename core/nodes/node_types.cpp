@@ -4,13 +4,19 @@
 
 namespace mw {
 
-// Each is defined in the file of its name.
+// Each is defined in the file that is named after its type.
 NodeType csvSource();
 NodeType tableSource();
 NodeType staticLookup();
 NodeType dynamicLookup();
 NodeType rangeLookup();
+NodeType selectColumns();
+NodeType unionOfInputs();
 NodeType tableTarget();
+NodeType dimensionTarget();
+NodeType hubTarget();
+NodeType linkTarget();
+NodeType satelliteTarget();
 NodeType csvTarget();
 
 namespace {
@@ -38,8 +44,9 @@ NodeType withCommonSettings(NodeType type) {
 
 const NodeTypes& nodeTypes() {
     static const NodeTypes types = [] {
-        NodeTypes all{csvSource(),   tableSource(), staticLookup(), dynamicLookup(),
-                      rangeLookup(), tableTarget(), csvTarget()};
+        NodeTypes all{csvSource(),     tableSource(),     staticLookup(), dynamicLookup(),   rangeLookup(),
+                      selectColumns(), unionOfInputs(),   tableTarget(),  dimensionTarget(), hubTarget(),
+                      linkTarget(),    satelliteTarget(), csvTarget()};
         std::ranges::transform(all, all.begin(), withCommonSettings);
         return all;
     }();

@@ -72,8 +72,7 @@ void noteOldValues(const FlaggingPlan& plan, const Batch& input, const Verdicts&
             const bool isKept =
                 Ordering(values[at].to).equal(old, now[at][row]) || (plan.change.ignoresNulls && now[at][row].isNull());
             if (const auto place = isKept ? std::nullopt : placeInOut(plan, values[at])) {
-                batch.oldValues.push_back(
-                    {kept, *place, old.isNull() ? std::nullopt : std::optional(print(old, values[at].to))});
+                batch.oldValues.push_back(OldValue::of(kept, *place, old, values[at].to));
             }
         }
         kept += verdict.key != noKey ? 1 : 0;
@@ -109,7 +108,7 @@ Batch flaggedRows(const FlaggingPlan& plan, const Batch& input, const Verdicts& 
     std::ranges::transform(rows, flags,
                            [&](const auto& verdict) { return spellings[static_cast<std::size_t>(verdict.flag)]; });
     batch.columns.push_back(flags);
-    Value* ranks = plan.out.ranked ? arena.column(batch.rows) : nullptr;
+    Value* ranks = plan.out.ranks > 0 ? arena.column(batch.rows) : nullptr;
     if (ranks != nullptr) {
         std::ranges::transform(rows, ranks, [](const auto& verdict) { return Value::number(verdict.rank); });
     }

@@ -36,16 +36,13 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
     plan.input = binder.side(Side::Input);
     plan.passed = columnsBesidesFlag(plan.input);
     plan.out = pick(plan.input, plan.passed);
-    plan.maxDeletes = *Limit::read(binder.setting("max_deletes"));
+    plan.snapshot = bindAbsence(binder, "full_snapshot");
     change.flagColumn = flagColumnOf(binder);
     change.ignoresNulls = binder.isOn("ignore_nulls");
     change.isSnapshot = binder.isOn("full_snapshot");
     change.runTime = binder.session().parameters().runTime();
     if (binder.has("keys") && binder.setting("keys").items().empty()) {
         binder.fault("keys", "At least one column must be a key. Choose those that tell the rows apart.");
-    }
-    if (change.isSnapshot) {
-        refuseIncrementalSnapshot(binder, "full_snapshot");
     }
     if (auto time = bindOrder(binder, "order_by", change.values)) {
         for (std::size_t at = 0; at < change.values.size(); ++at) {
@@ -58,8 +55,8 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
         }
         change.time.add(*time);
     }
-    change.followsRanks = change.obeysFlags && change.time.empty() && plan.input.ranked;
-    plan.out.ranked = change.isTimed();
+    change.followsRanks = change.obeysFlags && change.time.empty() && plan.input.ranks > 0;
+    plan.out.ranks = change.isTimed() ? noRow : 0;
     if (change.ignoresNulls || change.isSnapshot) {
         widen(plan, change.values);
     }
@@ -91,8 +88,10 @@ std::vector<Step> FlaggingOperator::steps(std::size_t input) {
                 Step::ordered([this](Work& work) { classifier_.load(work.kept<KeyedRows>()); })};
     }
     std::vector steps{Step::parallel([this](Work& work) {
-                          InFlight& flight = work.keep(
-                              InFlight{prepareInput(plan_.change, *work.input, work.outputs[plan_.rejectedPort])});
+                          InFlight& flight = work.keep(InFlight{prepareInput(plan_.change, *work.input)});
+                          if (!flight.rows.refusals.empty()) {
+                              work.outputs[plan_.rejectedPort] = flight.rows.refusals.rejected(*work.input);
+                          }
                           if (!streams() && wantsOut_) {
                               flight.page = waiting_.pack(flight.rows.batch);
                           }
@@ -110,7 +109,11 @@ std::vector<Step> FlaggingOperator::steps(std::size_t input) {
     if (streams()) {
         steps.push_back(Step::parallel([this](Work& work) {
             const auto& flight = work.kept<InFlight>();
-            work.outputs[plan_.outPort] = flaggedRows(plan_, flight.rows.batch, flight.verdicts, 0, wantsOldValues_);
+            Batch& out = work.outputs[plan_.outPort] =
+                flaggedRows(plan_, flight.rows.batch, flight.verdicts, 0, wantsOldValues_);
+            if (plan_.showsKey) {
+                out.columns.insert(out.columns.end() - 1, flight.rows.keys.columns[0]);
+            }
         }));
     }
     return steps;
@@ -157,30 +160,9 @@ void FlaggingOperator::replay() {
     });
 }
 
-void FlaggingOperator::failUnlessAbsenceIsProof(std::int64_t absent) const {
-    if (const auto rejecter = context_.rejecter()) {
-        throw Failure(fmt::format("{} rejected rows, so a key's absence does not show that it is gone. Correct those "
-                                  "rows, or turn full_snapshot off.",
-                                  quote(*rejecter)),
-                      "full_snapshot");
-    }
-    if (rows_ == 0) {
-        throw Failure("The input is empty, which does not show that every key is gone. Check the feed, or turn "
-                      "full_snapshot off.",
-                      "full_snapshot");
-    }
-    if (!plan_.maxDeletes.allows(absent, classifier_.liveInReference())) {
-        throw Failure(
-            fmt::format("The input lacks {} of {}, which is more than max_deletes ({}) allows. Check that the "
-                        "feed is complete, or raise the limit.",
-                        grouped(absent), counted(classifier_.liveInReference(), "key"), plan_.maxDeletes.text()),
-            "max_deletes");
-    }
-}
-
 void FlaggingOperator::flagAbsentKeys() {
     const KeyIds absent = classifier_.absentKeys();
-    failUnlessAbsenceIsProof(static_cast<std::int64_t>(absent.size()));
+    plan_.snapshot->check(context_, rows_, static_cast<std::int64_t>(absent.size()), classifier_.liveInReference());
     std::deque<Verdicts> batches;
     for (std::size_t first = 0; first < absent.size(); first += context_.mode().batchRows) {
         classifier_.remove(std::span(absent).subspan(first, std::min(context_.mode().batchRows, absent.size() - first)),

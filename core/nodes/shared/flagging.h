@@ -4,6 +4,7 @@
 #include "core/engine/binder.h"
 #include "core/engine/operator.h"
 #include "core/keyed/classifier.h"
+#include "core/nodes/shared/absence.h"
 #include "core/nodes/shared/key_sequence.h"
 
 namespace mw {
@@ -17,9 +18,11 @@ struct FlaggingPlan {
     std::vector<std::size_t> passed;
     Schema out;
     bool showsSurrogate = false;
+    /// In the surrogate's place, the one column of the key, which is a hash.
+    bool showsKey = false;
     bool showsOld = false;
     bool passesLastOnly = false;
-    Limit maxDeletes;
+    std::optional<AbsenceRule> snapshot;
     std::optional<KeySequence> sequence;
 };
 
@@ -39,12 +42,12 @@ public:
 protected:
     bool isStoredInput(std::size_t input) const { return hasStoredRows_ && input == 0; }
     const Classifier& classifier() const { return classifier_; }
+    std::int64_t rowCount() const { return rows_; }
 
 private:
     bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !plan_.sequence; }
     void replay();
     void flagAbsentKeys();
-    void failUnlessAbsenceIsProof(std::int64_t absent) const;
 
     NodeContext& context_;
     const FlaggingPlan& plan_;

@@ -83,15 +83,6 @@ std::optional<ColumnUse> bindOrder(Binder& binder, const std::string& setting, c
     return use;
 }
 
-void refuseIncrementalSnapshot(Binder& binder, const std::string& setting) {
-    if (binder.side(Side::Input).incremental) {
-        binder.fault(setting,
-                     "The input comes from an incremental source, so a key that it lacks may just not have changed. "
-                     "Remove this, or read all rows.",
-                     Fix{"Remove " + setting, {}, {{setting, {}}}});
-    }
-}
-
 void addField(Binder& binder, Schema& schema, Field field, const std::string& setting) {
     if (schema.find(field.name)) {
         binder.fault(setting, fmt::format("There would be two columns named {}. Give one of them another name.",
@@ -114,7 +105,7 @@ std::vector<std::size_t> columnsBesidesFlag(const Schema& schema) {
 }
 
 Schema pick(const Schema& schema, const std::vector<std::size_t>& columns) {
-    Schema picked{{}, schema.ordered, schema.ranked};
+    Schema picked{{}, schema.ordered, schema.ranks};
     for (const std::size_t column : columns) {
         picked.fields.push_back(schema[column]);
     }

@@ -19,9 +19,6 @@ KeyPlan bindLookupKeys(Binder& binder);
 /// The column that orders rows. It must have a type, of its own or through one of `paired`.
 std::optional<ColumnUse> bindOrder(Binder& binder, const std::string& setting, const Projection& paired);
 
-/// For a setting that takes a key's absence from the input to mean something.
-void refuseIncrementalSnapshot(Binder& binder, const std::string& setting);
-
 /// Reports a name that is there already.
 void addField(Binder& binder, Schema& schema, Field field, const std::string& setting);
 /// The columns other than row_flag.

@@ -44,7 +44,7 @@ std::optional<Int128> readLookback(const std::string& given, Type type) {
     return micros;
 }
 
-/// The table targets that the node's rows reach. A target's port `table` has the whole table, and not these rows.
+/// The table targets that the node's rows reach.
 std::vector<const Node*> tablesFedBy(const Request& request, const std::string& source) {
     std::set<std::string> reached{source};
     std::vector<const Node*> tables;
@@ -52,7 +52,7 @@ std::vector<const Node*> tablesFedBy(const Request& request, const std::string& 
         before = reached.size();
         for (const Node& node : request.job.nodes) {
             const auto carriesRows = [&](const Wire& wire) {
-                return reached.contains(wire.node) && wire.port != "table";
+                return reached.contains(wire.node) && !carriesTable(wire, request.job, *request.types);
             };
             if (std::ranges::any_of(wiresInto(node, *request.types), carriesRows) && reached.insert(node.id).second &&
                 writesTable(node, *request.types)) {

@@ -16,7 +16,7 @@ enum Port { Out, Rejected };
 class TableReader : public Operator {
 public:
     TableReader(NodeContext& context, const TableReadPlan& plan)
-        : context_(context), plan_(plan), place_(printable(plan.place) + " row") {}
+        : context_(context), plan_(plan), place_(printable(plan.place) + " row", false) {}
 
     bool awaitsKeys() const override {
         return context_.mode().cache == nullptr && KeyFetch::isPromising(plan_, wanted());

@@ -62,10 +62,10 @@ private:
     void collect(TableChange& change) const {
         change.deletes = output_.rowSet(plan_.keys, plan_.keys.size());
         change.updates = {output_.rowSet(plan_.updated(), plan_.keys.size())};
-        change.inserts = output_.rowSet(plan_.inserted(), 0);
+        change.inserts = {output_.rowSet(plan_.inserted(), 0)};
         SpoolFiller deletes(*change.deletes.rows, pageRows_);
         SpoolFiller updates(*change.updates[0].rows, pageRows_);
-        SpoolFiller inserts(*change.inserts.rows, pageRows_);
+        SpoolFiller inserts(*change.inserts[0].rows, pageRows_);
         std::string row;
         for (KeyId key = 0; key < classifier().keyCount(); ++key) {
             const Classifier::Net net = classifier().net(key);
@@ -95,42 +95,15 @@ private:
     std::size_t pageRows_;
 };
 
-void mapAll(TargetTable& table, const std::vector<Pair>& pairs, const std::string& setting,
-            std::vector<std::size_t>& columns, Projection& input, Projection& stored) {
-    for (const Pair& pair : pairs) {
-        if (const auto use = table.map(pair, setting, columns)) {
-            input.add(*use);
-            stored.add(table.stored(columns.back()));
-        }
-    }
-}
-
-/// A column that the load itself fills with whole numbers.
-std::optional<std::size_t> bindOwnColumn(Binder& binder, TargetTable& table, const std::string& setting, Kind kind,
-                                         Projection& stored) {
-    const auto column =
-        binder.has(setting) ? table.column({binder.setting(setting).text(), {kind}}, setting) : std::nullopt;
-    if (column) {
-        const ColumnUse use = table.stored(*column);
-        const bool isWhole = use.to.kind == Kind::Integer || (use.to.precision > 0 && use.to.scale == 0);
-        if (!isWhole && use.to.kind != kind) {
-            binder.fault(setting, fmt::format("{} is {}. Choose a column of the type {}.", quote(use.from.name),
-                                              use.to.name(), Type{kind}.name()));
-        }
-        stored.add({use.column, use.from, {Kind::Integer}});
-    }
-    return column;
-}
-
 void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mapping, KeyedLoadPlan& plan) {
     ChangePlan& change = plan.flagging.change;
     change.keys.rules = bindKeyRules(binder);
-    plan.surrogate = bindOwnColumn(binder, table, "surrogate_key", Kind::Integer, change.storedSurrogate);
-    mapAll(table, mapping.keys, "keys", plan.keys, change.keys.input, change.keys.reference);
-    mapAll(table, mapping.columns, "columns", plan.values, change.values, change.storedValues);
+    plan.surrogate = table.ownColumn("surrogate_key", Kind::Integer, change.storedSurrogate);
+    table.mapAll(mapping.keys, "keys", plan.keys, change.keys.input, change.keys.reference);
+    table.mapAll(mapping.columns, "columns", plan.values, change.values, change.storedValues);
     change.compared = change.values.size();
-    mapAll(table, mapping.carry, "carry", plan.values, change.values, change.storedValues);
-    plan.deletedFlag = bindOwnColumn(binder, table, "deleted_flag", Kind::Boolean, change.storedDeleted);
+    table.mapAll(mapping.carry, "carry", plan.values, change.values, change.storedValues);
+    plan.deletedFlag = table.ownColumn("deleted_flag", Kind::Boolean, change.storedDeleted);
     for (std::size_t at = 0; at < plan.values.size() && !binder.isOn("ignore_nulls"); ++at) {
         if (table.table().columns[plan.values[at]].notNull) {
             change.required.push_back(at);

@@ -25,7 +25,7 @@ struct PlainLoadPlan {
 class PlainLoad : public Operator {
 public:
     PlainLoad(NodeContext& context, const PlainLoadPlan& plan) : plan_(plan), output_(context, plan.target) {
-        output_.change().inserts = output_.rowSet(plan.columns, 0);
+        output_.change().inserts = {output_.rowSet(plan.columns, 0)};
     }
 
     Demand demand(std::size_t input) const override {
@@ -36,7 +36,7 @@ public:
         if (output_.isStoredInput(input)) {
             return output_.storedSteps({});
         }
-        Spool* inserts = output_.change().inserts.rows.get();
+        Spool* inserts = output_.change().inserts[0].rows.get();
         return {
             Step::parallel([this, inserts](Work& work) { work.keep(inserts->pack(take(*work.input, work.outputs))); }),
             Step::ordered([inserts](Work& work) { inserts->add(std::move(work.kept<Spool::Page>())); })};

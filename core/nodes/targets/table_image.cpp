@@ -1,11 +1,11 @@
 #include "core/nodes/targets/table_image.h"
 
 #include "core/keyed/key_index.h"
+#include "core/nodes/targets/target_table.h"
 #include "core/store/packed.h"
 #include "core/values/convert.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace mw {
 namespace {
@@ -62,104 +62,6 @@ private:
     RowStore rows_;
 };
 
-class Image {
-public:
-    Image(const ImagePlan& plan, const Table& table)
-        : plan_(plan), types_(table.schema().types()), counter_(table.counter) {}
-
-    void addStored(const Spool& stored, const TableChange& change) {
-        const ChangeFinder deletes(change.deletes);
-        const std::vector<ChangeFinder> updates(change.updates.begin(), change.updates.end());
-        for (std::size_t page = 0; page < stored.pages(); ++page) {
-            Batch batch = stored.read(page);
-            Arena& arena = batch.newArena();
-            batch.columns.resize(types_.size(), arena.filled(batch.rows, Value()));
-            const KeyIds deleted = deletes.find(batch, arena);
-            const Batch before = batch;
-            for (const ChangeFinder& set : updates) {
-                set.update(before, batch, arena);
-            }
-            const Column packed = packRows(batch.columns, types_, batch.rows, arena);
-            for (std::size_t row = 0; row < batch.rows; ++row) {
-                if (deleted[row] == noKey) {
-                    rows_.add(packed[row].text());
-                }
-                if (plan_.counter && !batch.columns[*plan_.counter][row].isNull()) {
-                    counter_ = std::max(counter_, batch.columns[*plan_.counter][row].integer());
-                }
-            }
-        }
-    }
-
-    void addInserts(RowSet& inserts) {
-        if (plan_.counter && inserts.size() > 0) {
-            number(inserts);
-        }
-        for (std::size_t page = 0; inserts.size() > 0 && page < inserts.rows->pages(); ++page) {
-            Batch batch = inserts.rows->read(page);
-            Arena& arena = batch.newArena();
-            Columns columns;
-            for (std::size_t column = 0; column < types_.size(); ++column) {
-                const auto& fallback = plan_.defaults[column];
-                columns.push_back(arena.filled(
-                    batch.rows, fallback ? readConstant(*fallback, types_[column], arena).value : Value()));
-            }
-            for (std::size_t at = 0; at < inserts.columns.size(); ++at) {
-                columns[inserts.columns[at]] = batch.columns[at];
-            }
-            const Column packed = packRows(columns, types_, batch.rows, arena);
-            for (std::size_t row = 0; row < batch.rows; ++row) {
-                rows_.add(packed[row].text());
-            }
-        }
-    }
-
-    std::vector<RowNumber> inOrder() const {
-        std::vector<RowNumber> order(rows_.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::vector<Value> cells(rows_.size());
-        // One stable sort for each column, the least significant first.
-        for (std::size_t part = plan_.order.size(); part-- > 0;) {
-            const std::size_t column = plan_.order[part];
-            for (RowNumber row = 0; row < rows_.size(); ++row) {
-                cells[row] = packed::cell(rows_[row], column);
-            }
-            const Ordering ordering(types_[column]);
-            std::ranges::stable_sort(
-                order, [&](RowNumber left, RowNumber right) { return ordering.less(cells[left], cells[right]); });
-        }
-        return order;
-    }
-
-    Batch gather(std::span<const RowNumber> numbers) const {
-        Batch batch;
-        batch.rows = numbers.size();
-        batch.columns = rows_.gather(numbers, types_.size(), batch.newArena());
-        return batch;
-    }
-
-private:
-    void number(RowSet& inserts) {
-        std::vector<Type> types = inserts.rows->types();
-        types.push_back({Kind::Integer});
-        const auto numbered = std::make_shared<Spool>(types);
-        for (std::size_t page = 0; page < inserts.rows->pages(); ++page) {
-            Batch batch = inserts.rows->read(page);
-            Value* numbers = batch.newArena().column(batch.rows);
-            std::generate_n(numbers, batch.rows, [&] { return Value::number(++counter_); });
-            batch.columns.push_back(numbers);
-            numbered->add(batch);
-        }
-        inserts.columns.push_back(*plan_.counter);
-        inserts.rows = numbered;
-    }
-
-    const ImagePlan& plan_;
-    std::vector<Type> types_;
-    std::int64_t counter_;
-    RowStore rows_;
-};
-
 } // namespace
 
 ImagePlan planImage(Database& database, const Table& table, const std::vector<std::size_t>& keys,
@@ -187,18 +89,141 @@ ImagePlan planImage(Database& database, const Table& table, const std::vector<st
     return plan;
 }
 
-void emitImage(NodeContext& context, const ImagePlan& plan, const Spool& stored, TableChange& change,
-               const std::function<void(Batch, Outputs&)>& pass) {
-    Image image(plan, change.table);
-    if (!change.empties) {
-        image.addStored(stored, change);
+TableImage::TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change, bool isWhole)
+    : plan_(plan), types_(change.table.schema().types()), counter_(change.table.counter) {
+    addStored(stored, change, isWhole);
+    for (RowSet& inserts : change.inserts) {
+        if (plan_.counter && inserts.size() > 0 && std::ranges::count(inserts.columns, *plan_.counter) == 0) {
+            number(inserts);
+        }
+        addInserts(inserts);
     }
-    image.addInserts(change.inserts);
-    const std::vector<RowNumber> order = image.inOrder();
+}
+
+void TableImage::addStored(const Spool& stored, const TableChange& change, bool isWhole) {
+    const ChangeFinder deletes(change.deletes);
+    const std::vector<ChangeFinder> updates(change.updates.begin(), change.updates.end());
+    for (std::size_t page = 0; page < stored.pages(); ++page) {
+        Batch old = stored.read(page);
+        Arena& arena = old.newArena();
+        old.columns.resize(types_.size(), arena.filled(old.rows, Value()));
+        const KeyIds deleted = deletes.find(old, arena);
+        Batch now = old;
+        for (const ChangeFinder& set : updates) {
+            set.update(old, now, arena);
+        }
+        const Column before = packRows(old.columns, types_, old.rows, arena);
+        const Column after = packRows(now.columns, types_, now.rows, arena);
+        for (std::size_t row = 0; row < old.rows; ++row) {
+            const Flag flag = change.empties || deleted[row] != noKey   ? Flag::Delete
+                              : before[row].text() != after[row].text() ? Flag::Update
+                                                                        : Flag::Unchanged;
+            if (isWhole || flag != Flag::Unchanged) {
+                rows_.add(after[row].text());
+                fates_.add({flag, flag == Flag::Update ? before_.add(before[row].text()) : noRow});
+            }
+            if (plan_.counter && !change.empties && !old.columns[*plan_.counter][row].isNull()) {
+                counter_ = std::max(counter_, old.columns[*plan_.counter][row].integer());
+            }
+        }
+    }
+}
+
+void TableImage::addInserts(RowSet& inserts) {
+    for (std::size_t page = 0; inserts.size() > 0 && page < inserts.rows->pages(); ++page) {
+        Batch batch = inserts.rows->read(page);
+        Arena& arena = batch.newArena();
+        Columns columns;
+        for (std::size_t column = 0; column < types_.size(); ++column) {
+            const auto& fallback = plan_.defaults[column];
+            columns.push_back(
+                arena.filled(batch.rows, fallback ? readConstant(*fallback, types_[column], arena).value : Value()));
+        }
+        for (std::size_t at = 0; at < inserts.columns.size(); ++at) {
+            columns[inserts.columns[at]] = batch.columns[at];
+        }
+        const Column packed = packRows(columns, types_, batch.rows, arena);
+        for (std::size_t row = 0; row < batch.rows; ++row) {
+            rows_.add(packed[row].text());
+            fates_.add({Flag::Insert, noRow});
+        }
+    }
+}
+
+void TableImage::number(RowSet& inserts) {
+    std::vector<Type> types = inserts.rows->types();
+    types.push_back({Kind::Integer});
+    const auto numbered = std::make_shared<Spool>(types);
+    for (std::size_t page = 0; page < inserts.rows->pages(); ++page) {
+        Batch batch = inserts.rows->read(page);
+        Value* numbers = batch.newArena().column(batch.rows);
+        std::generate_n(numbers, batch.rows, [&] { return Value::number(++counter_); });
+        batch.columns.push_back(numbers);
+        numbered->add(batch);
+    }
+    inserts.columns.push_back(*plan_.counter);
+    inserts.rows = numbered;
+}
+
+void TableImage::sort(std::vector<RowNumber>& order) const {
+    const std::size_t width = plan_.order.size();
+    std::vector<Ordering> orderings;
+    std::vector<Value> cells(rows_.size() * width);
+    for (std::size_t part = 0; part < width; ++part) {
+        orderings.emplace_back(types_[plan_.order[part]]);
+        for (const RowNumber row : order) {
+            cells[row * width + part] = packed::cell(rows_[row], plan_.order[part]);
+        }
+    }
+    std::ranges::stable_sort(order, [&](RowNumber left, RowNumber right) {
+        std::size_t part = 0;
+        while (part + 1 < width && orderings[part].equal(cells[left * width + part], cells[right * width + part])) {
+            ++part;
+        }
+        return part < width && orderings[part].less(cells[left * width + part], cells[right * width + part]);
+    });
+}
+
+Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbers, bool withOldValues) const {
+    Batch changes = batch.pick(plan_.shown);
+    Value* flags = changes.newArena().column(changes.rows);
+    changes.columns.push_back(flags);
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+        const Fate fate = fates_[numbers[row]];
+        flags[row] = flagValue(fate.flag);
+        const std::vector<Value> before =
+            withOldValues && fate.before != noRow ? packed::cells(before_[fate.before]) : std::vector<Value>();
+        for (std::size_t at = 0; !before.empty() && at < plan_.shown.size(); ++at) {
+            if (const std::size_t column = plan_.shown[at];
+                !Ordering(types_[column]).equal(before[column], batch.columns[column][row])) {
+                changes.oldValues.push_back(OldValue::of(row, at, before[column], types_[column]));
+            }
+        }
+    }
+    return changes;
+}
+
+void TableImage::emit(NodeContext& context, bool onlyChanges, const std::function<void(Batch, Outputs&)>& pass) const {
+    std::vector<RowNumber> order;
+    for (RowNumber row = 0; row < rows_.size(); ++row) {
+        if (fates_[row].flag != (onlyChanges ? Flag::Unchanged : Flag::Delete)) {
+            order.push_back(row);
+        }
+    }
+    sort(order);
+    const bool withOldValues = context.wantsOldValues(ChangesPort);
     context.emit([&, rest = std::span(order)]() mutable -> Task {
         const auto numbers = rest.first(std::min(rest.size(), context.mode().batchRows));
         rest = rest.subspan(numbers.size());
-        return numbers.empty() ? Task() : [&, numbers](Outputs& outputs) { pass(image.gather(numbers), outputs); };
+        if (numbers.empty()) {
+            return {};
+        }
+        return [&, numbers](Outputs& outputs) {
+            Batch batch;
+            batch.rows = numbers.size();
+            batch.columns = rows_.gather(numbers, types_.size(), batch.newArena());
+            pass(onlyChanges ? asChanges(batch, numbers, withOldValues) : std::move(batch), outputs);
+        };
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/db/database.h"
 #include "core/engine/operator.h"
+#include "core/store/row_store.h"
 
 namespace mw {
 
@@ -20,8 +21,34 @@ struct ImagePlan {
 ImagePlan planImage(Database& database, const Table& table, const std::vector<std::size_t>& keys,
                     const std::vector<std::size_t>& written);
 
-/// Hands each batch to `pass`, which puts it on the ports. Adds the counter's numbers to the change's inserts.
-void emitImage(NodeContext& context, const ImagePlan& plan, const Spool& stored, TableChange& change,
-               const std::function<void(Batch, Outputs&)>& pass);
+class TableImage {
+public:
+    /// Adds the counter's numbers to the change's inserts. Unless it `isWhole`, it has only the rows that change.
+    TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change, bool isWhole);
+
+    /// Hands each batch to `pass`, which puts it on the ports. The rows are the table's, with all its columns; or
+    /// those that change, with the columns that are shown and a flag.
+    void emit(NodeContext& context, bool onlyChanges, const std::function<void(Batch, Outputs&)>& pass) const;
+
+private:
+    struct Fate {
+        Flag flag;
+        /// For an update, its row in `before_`.
+        RowNumber before;
+    };
+
+    void addStored(const Spool& stored, const TableChange& change, bool isWhole);
+    void addInserts(RowSet& inserts);
+    void number(RowSet& inserts);
+    void sort(std::vector<RowNumber>& order) const;
+    Batch asChanges(const Batch& batch, std::span<const RowNumber> numbers, bool withOldValues) const;
+
+    const ImagePlan& plan_;
+    std::vector<Type> types_;
+    std::int64_t counter_;
+    RowStore rows_;
+    LargeArray<Fate> fates_;
+    RowStore before_;
+};
 
 } // namespace mw

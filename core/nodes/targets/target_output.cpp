@@ -6,13 +6,13 @@ TargetOutput::TargetOutput(NodeContext& context, const TargetPlan& plan)
     : context_(context), plan_(plan), change_(std::make_shared<TableChange>(plan.change)), stored_(plan.storedTypes) {}
 
 Demand TargetOutput::demand(Demand own) const {
-    return wantsImage() && !change_->empties ? Demand() : std::move(own);
+    return keepsStored() ? Demand() : std::move(own);
 }
 
 std::vector<Step> TargetOutput::storedSteps(std::vector<Step> own) {
     own.push_back(Step::ordered([this](Work& work) {
         storedRows_ += static_cast<std::int64_t>(work.input->rows);
-        if (wantsImage() && !change_->empties) {
+        if (keepsStored()) {
             stored_.add(*work.input);
         }
     }));
@@ -36,19 +36,25 @@ RowSet TargetOutput::rowSet(std::vector<std::size_t> columns, std::size_t keyCou
 }
 
 void TargetOutput::finish() {
-    const Written written{change_->inserts.size(), change_->updateCount(),
+    const Written written{countRows(change_->inserts), countRows(change_->updates),
                           change_->empties ? countStored() : change_->deletes.size()};
     context_.report([&](NodeReport& report) {
         report.written = written;
-        if (!wantsImage()) {
-            report.ports.erase("table");
-        }
-    });
-    if (wantsImage()) {
-        emitImage(context_, plan_.image, stored_, *change_, [this](Batch batch, Outputs& outputs) {
-            outputs[TablePort] = batch.pick(plan_.image.shown);
-            outputs[WholeTablePort] = std::move(batch);
+        std::erase_if(report.ports, [&](const auto& port) {
+            return (port.first == "table" && !wantsTable()) || (port.first == "changes" && !wantsChanges());
         });
+    });
+    if (wantsTable() || wantsChanges()) {
+        const TableImage image(plan_.image, stored_, *change_, wantsTable());
+        if (wantsTable()) {
+            image.emit(context_, false, [this](Batch batch, Outputs& outputs) {
+                outputs[TablePort] = batch.pick(plan_.image.shown);
+                outputs[WholeTablePort] = std::move(batch);
+            });
+        }
+        if (wantsChanges()) {
+            image.emit(context_, true, [](Batch batch, Outputs& outputs) { outputs[ChangesPort] = std::move(batch); });
+        }
     }
     context_.deliver(change_);
 }

@@ -22,7 +22,9 @@ public:
     void finish();
 
 private:
-    bool wantsImage() const { return context_.wants(TablePort) || context_.wants(WholeTablePort); }
+    bool wantsTable() const { return context_.wants(TablePort) || context_.wants(WholeTablePort); }
+    bool wantsChanges() const { return context_.wants(ChangesPort); }
+    bool keepsStored() const { return wantsChanges() || (wantsTable() && !change_->empties); }
     std::int64_t countStored() const;
 
     NodeContext& context_;

@@ -15,7 +15,8 @@ namespace mw {
 using Fill = TableColumn::Fill;
 
 std::vector<OutputSpec> targetOutputs() {
-    return {{defaultPort}, {"table"}, {rejectedPort}};
+    return {
+        {defaultPort}, {.name = "table", .isOfTable = true}, {.name = "changes", .isOfTable = true}, {rejectedPort}};
 }
 
 SettingSpecs tableSettings() {
@@ -115,7 +116,8 @@ std::optional<std::size_t> TargetTable::column(const Field& field, const std::st
     }
     used_.push_back(*found);
     if (*found >= storedWidth_) {
-        column = binder_.blaming(setting, [&] { return database_.columnFor(field, setting == "keys"); });
+        column =
+            binder_.blaming(setting, [&] { return database_.columnFor(field, setting == "keys" || setting == "key"); });
     } else if (column.fill == Fill::Computed) {
         binder_.fault(setting, fmt::format("The database works out {} itself. Leave it out.", quote(column.name)));
     } else if (column.declared.empty() && !upstreamRows_) {
@@ -159,6 +161,30 @@ std::optional<ColumnUse> TargetTable::map(const Pair& pair, const std::string& s
     return use;
 }
 
+void TargetTable::mapAll(const std::vector<Pair>& pairs, const std::string& setting, std::vector<std::size_t>& columns,
+                         Projection& input, Projection& storedSide) {
+    for (const Pair& pair : pairs) {
+        if (const auto use = map(pair, setting, columns)) {
+            input.add(*use);
+            storedSide.add(stored(columns.back()));
+        }
+    }
+}
+
+std::optional<std::size_t> TargetTable::ownColumn(const std::string& setting, Kind kind, Projection& storedSide) {
+    const auto place = binder_.has(setting) ? column({binder_.setting(setting).text(), {kind}}, setting) : std::nullopt;
+    if (place) {
+        const ColumnUse use = stored(*place);
+        const bool isWhole = use.to.kind == Kind::Integer || (use.to.precision > 0 && use.to.scale == 0);
+        if (!isWhole && use.to.kind != kind) {
+            binder_.fault(setting, fmt::format("{} is {}. Choose a column of the type {}.", quote(use.from.name),
+                                               use.to.name(), Type{kind}.name()));
+        }
+        storedSide.add({use.column, use.from, {Kind::Integer}});
+    }
+    return place;
+}
+
 ColumnUse TargetTable::stored(std::size_t column) const {
     const Field field{table_.columns[column].name, table_.columns[column].type};
     return {column < storedWidth_ ? std::optional(column) : std::nullopt, field, field.type};
@@ -175,14 +201,21 @@ std::optional<KeySequence> TargetTable::sequence(bool hasGeneratedKey) {
     return KeySequence{&database_, name, binder_.blaming("sequence", [&] { return database_.peek(name); })};
 }
 
-void TargetTable::createKey(const std::vector<std::size_t>& columns, bool mayBeNull) {
+void TargetTable::require(std::size_t column, bool isRequired) {
+    table_.columns[column].notNull = isNew_ ? isRequired : table_.columns[column].notNull;
+}
+
+void TargetTable::createKey(std::vector<std::size_t> columns, bool mayBeNull, std::optional<std::size_t> time) {
     if (!isNew_ || columns.empty()) {
         return;
+    }
+    if (time) {
+        columns.push_back(*time);
     }
     TableIndex index{.isUnique = true, .isPrimary = !mayBeNull && table_.indexes.empty()};
     for (const std::size_t column : columns) {
         index.columns.push_back(table_.columns[column].name);
-        table_.columns[column].notNull = !mayBeNull;
+        require(column, !mayBeNull || column == time);
     }
     table_.indexes.push_back(std::move(index));
 }
@@ -240,6 +273,12 @@ TargetPlan TargetTable::finish(const std::vector<std::size_t>& keys, const std::
     Schema whole = table_.schema();
     whole.ordered = !plan.image.order.empty();
     binder_.output(TablePort, pick(whole, plan.image.shown));
+    Schema changes = pick(whole, plan.image.shown);
+    if (const auto storedFlag = changes.find(flagColumnName)) {
+        changes.fields[*storedFlag].name = "stored_row_flag";
+    }
+    changes.fields.push_back({flagColumnName, {Kind::Text}});
+    binder_.output(ChangesPort, changes);
     binder_.output(WholeTablePort, whole);
     binder_.output(RejectedPort, rejectedSchema(binder_.side(Side::Input)));
     Table after = table_;

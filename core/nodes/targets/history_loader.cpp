@@ -1,0 +1,229 @@
+// The operator of the dimension and the satellite: holds the input, splices it in, and then passes it on with its keys.
+#include "core/base/text.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/targets/version_writer.h"
+#include "core/store/packed.h"
+#include "core/values/print.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace mw {
+namespace {
+
+class HistoryLoader : public Operator {
+public:
+    HistoryLoader(NodeContext& context, const HistoryLoadPlan& plan)
+        : context_(context), plan_(plan), change_(plan.history.change), output_(context, plan.target),
+          history_(plan.history, context.wantsOldValues(OutPort)), waiting_(plan.input.types()) {
+        if (!plan.target.readsStored) {
+            finishLoading();
+        }
+    }
+
+    Demand demand(std::size_t input) const override {
+        if (!output_.isStoredInput(input)) {
+            return isInferInput(input) ? Demand{columnsReadBy({&*plan_.inferKeys})} : Demand();
+        }
+        return output_.demand(
+            {.columns = columnsReadBy({&change_.keys.reference, &change_.storedValues, &change_.storedSurrogate,
+                                       &plan_.history.storedMarks}),
+             .keys = plan_.absence || plan_.inferKeys ? nullptr : &change_.keys,
+             .greatestOf = change_.storedSurrogate.empty() ? std::nullopt : change_.storedSurrogate[0].column});
+    }
+
+    std::vector<Step> steps(std::size_t input) override {
+        if (output_.isStoredInput(input)) {
+            return output_.storedSteps(
+                {Step::parallel([this](Work& work) { work.keep(prepareVersions(plan_.history, *work.input)); }),
+                 Step::ordered([this](Work& work) { history_.load(work.kept<StoredVersions>()); })});
+        }
+        if (isInferInput(input)) {
+            return {Step::parallel([this](Work& work) {
+                        work.keep(prepareKeys(*plan_.inferKeys, change_.keys.rules, *work.input));
+                    }),
+                    Step::ordered([this](Work& work) { history_.infer(work.kept<KeyedRows>()); })};
+        }
+        // Some rows are refused only once they are spliced, so all wait, to leave in the order in which they came.
+        return {Step::parallel([this](Work& work) {
+                    work.keep(InFlight{prepareInput(change_, *work.input), waiting_.pack(*work.input)});
+                }),
+                Step::ordered([this](Work& work) {
+                    auto& [rows, page] = work.kept<InFlight>();
+                    pages_.push_back({static_cast<RowNumber>(history_.rowCount()), std::move(rows.refusals)});
+                    history_.hold(rows);
+                    waiting_.add(std::move(page));
+                })};
+    }
+
+    void finishInput(std::size_t input) override {
+        if (output_.isStoredInput(input)) {
+            finishLoading();
+        }
+    }
+
+    void finish() override {
+        history_.apply();
+        if (plan_.parts[SurrogatePart]) {
+            history_.number(newSurrogates(history_.inserts().size()));
+        }
+        context_.emit([this, page = std::size_t{0}]() mutable {
+            return page == pages_.size() ? Task() : [this, at = page++](Outputs& outputs) { pass(at, outputs); };
+        });
+        if (plan_.absence) {
+            plan_.absence->check(context_, waiting_.rows(), history_.absentKeys(), history_.liveKeys());
+        }
+        addUnknownMember();
+        collectVersions(plan_, history_, context_.mode().batchRows, output_);
+        output_.finish();
+    }
+
+private:
+    struct InFlight {
+        KeyedRows rows;
+        Spool::Page page;
+    };
+    struct Page {
+        /// The number that the history has for its first row that was not refused.
+        RowNumber first;
+        Refusals refusals;
+    };
+
+    bool isInferInput(std::size_t input) const {
+        return plan_.inferKeys && input == (plan_.target.readsStored ? 1U : 0U);
+    }
+
+    void finishLoading() {
+        history_.finishLoading();
+        if (plan_.unknown) {
+            Batch one;
+            one.rows = 1;
+            Refusals none;
+            history_.addFixture(makeKeys(one, plan_.unknown->keys, change_.keys.rules, one.newArena(), none),
+                                plan_.unknown->surrogate);
+        }
+    }
+
+    std::vector<std::int64_t> newSurrogates(std::size_t count) const {
+        if (plan_.sequence) {
+            return plan_.sequence->take(count, context_.mode().writes);
+        }
+        const std::int64_t greatest = history_.stored().greatestSurrogate();
+        checkRoomForKeys(greatest, count);
+        std::vector<std::int64_t> numbers(count);
+        std::iota(numbers.begin(), numbers.end(), count == 0 ? 0 : greatest + 1);
+        return numbers;
+    }
+
+    void addUnknownMember() {
+        if (!plan_.unknown || history_.stored().hasSurrogate(plan_.unknown->surrogate)) {
+            return;
+        }
+        // Only some of the stored rows may have been read.
+        const TargetPlan& target = plan_.target;
+        const Table& table = target.change.table;
+        if (target.readsStored && !target.followsWriter && change_.storedSurrogate[0].column &&
+            !target.database
+                 ->rowsOf(fmt::format("SELECT 1 FROM {} WHERE {} = {}", table.sql,
+                                      target.database->quoted(table.columns[*plan_.parts[SurrogatePart]].name),
+                                      plan_.unknown->surrogate))
+                 .empty()) {
+            return;
+        }
+        Batch row;
+        row.rows = 1;
+        Refusals none;
+        row.columns = plan_.unknown->values.apply(row, row.newArena(), none);
+        output_.change().inserts.emplace_back(output_.rowSet(plan_.unknown->columns, 0)).rows->add(row);
+    }
+
+    std::string reasonFor(RowNumber row) const {
+        switch (history_.verdictOf(row).refusal) {
+        case History::Refusal::UnknownMember:
+            return "its key is that of the unknown member, whose row never changes";
+        case History::Refusal::AtStart:
+            return plan_.history.rules.isInsertOnly
+                       ? "the table has other values for this key and load time, and a stored row never changes"
+                       : "the delete is at the very start of a version, which would be left empty";
+        default:
+            const auto kept = packed::cells(history_.fixedValuesFor(row));
+            const auto given = packed::cells(plan_.history.split(history_.valuesOfRow(row)).fixed);
+            const std::size_t first = change_.values.size() - kept.size();
+            std::size_t at = 0;
+            while (Ordering(change_.values[first + at].to).equal(kept[at], given[at])) {
+                ++at;
+            }
+            const auto shown = [&](Value value) {
+                return value.isNull() ? "null" : quote(print(value, change_.values[first + at].to));
+            };
+            return fmt::format("{} is fixed at {} for this key, and the row has {}",
+                               printable(change_.values.names()[first + at]), shown(kept[at]), shown(given[at]));
+        }
+    }
+
+    void noteOldValues(RowNumber row, std::size_t place, Batch& out) const {
+        if (history_.verdictOf(row).flag != Flag::Update || history_.beforeOf(row).isNull()) {
+            return;
+        }
+        const auto before = packed::cells(history_.beforeOf(row).text());
+        const auto now = packed::cells(history_.valuesOfRow(row));
+        for (std::size_t at = 0; at < before.size(); ++at) {
+            const ColumnUse& use = change_.values[at];
+            if (const auto column = std::ranges::find(plan_.passed, use.column);
+                column != plan_.passed.end() && !Ordering(use.to).equal(before[at], now[at])) {
+                out.oldValues.push_back(OldValue::of(place, column - plan_.passed.begin(), before[at], use.to));
+            }
+        }
+    }
+
+    void pass(std::size_t page, Outputs& outputs) {
+        const Batch input = waiting_.read(page);
+        auto& [first, refusals] = pages_[page];
+        Selection kept;
+        std::vector<RowNumber> rows;
+        RowNumber next = first;
+        for (const std::uint32_t place : refusals.others(input.rows)) {
+            if (const RowNumber row = next++; history_.verdictOf(row).refusal != History::Refusal::None) {
+                refusals.add(place, reasonFor(row));
+            } else {
+                kept.push_back(place);
+                rows.push_back(row);
+            }
+        }
+        if (!refusals.empty()) {
+            outputs[RejectedPort] = refusals.rejected(input);
+        }
+        Batch& out = outputs[OutPort] = (refusals.empty() ? input : input.take(kept)).pick(plan_.passed);
+        Arena& arena = out.newArena();
+        const auto addColumn = [&](const auto& valueOf) {
+            Value* values = arena.column(rows.size());
+            std::ranges::transform(rows, values, valueOf);
+            out.columns.push_back(values);
+        };
+        if (plan_.parts[SurrogatePart]) {
+            addColumn([&](RowNumber row) { return history_.surrogateOf(row); });
+        }
+        addColumn([&](RowNumber row) { return flagValue(history_.verdictOf(row).flag); });
+        for (std::size_t place = 0; context_.wantsOldValues(OutPort) && place < rows.size(); ++place) {
+            noteOldValues(rows[place], place, out);
+        }
+    }
+
+    NodeContext& context_;
+    const HistoryLoadPlan& plan_;
+    const ChangePlan& change_;
+    TargetOutput output_;
+    History history_;
+    Spool waiting_;
+    std::vector<Page> pages_;
+};
+
+} // namespace
+
+OperatorFactory historyLoader(HistoryLoadPlan plan) {
+    return Binder::factory<HistoryLoader>(std::move(plan));
+}
+
+} // namespace mw

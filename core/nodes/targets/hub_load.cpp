@@ -1,0 +1,119 @@
+#include "core/nodes/targets/hub_load.h"
+
+#include "core/nodes/targets/target_output.h"
+#include "core/store/packed.h"
+#include "core/values/convert.h"
+
+namespace mw {
+namespace {
+
+class HubLoader : public FlaggingOperator {
+public:
+    HubLoader(NodeContext& context, const HubPlan& plan)
+        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), context_(context), plan_(plan),
+          types_(plan.flagging.change.values.types()), output_(context, plan.target) {
+        for (const auto& stamp : {plan.lastSeen, plan.lastMissed}) {
+            if (stamp) {
+                runTimes_.push_back(readConstant(stamp->runTime, types_[stamp->value], memory_).value);
+            }
+        }
+    }
+
+    Demand demand(std::size_t input) const override {
+        Demand own = FlaggingOperator::demand(input);
+        own.keys = plan_.absence ? nullptr : own.keys;
+        return isStoredInput(input) ? output_.demand(own) : Demand();
+    }
+
+    std::vector<Step> steps(std::size_t input) override {
+        return isStoredInput(input) ? output_.storedSteps(FlaggingOperator::steps(input))
+                                    : FlaggingOperator::steps(input);
+    }
+
+    void finish() override {
+        FlaggingOperator::finish();
+        collect(output_.change());
+        if (plan_.absence) {
+            plan_.absence->check(context_, rowCount(), newlyMissed_, live_);
+        }
+        output_.finish();
+    }
+
+private:
+    void collect(TableChange& change) {
+        std::vector<std::size_t> stamped = plan_.keys;
+        stamped.insert(stamped.end(), plan_.values.end() - static_cast<long>(runTimes_.size()), plan_.values.end());
+        change.updates = {output_.rowSet(stamped, plan_.keys.size())};
+        change.inserts = {output_.rowSet(plan_.inserted(), 0)};
+        SpoolFiller updates(*change.updates[0].rows, context_.mode().batchRows);
+        SpoolFiller inserts(*change.inserts[0].rows, context_.mode().batchRows);
+        std::string row;
+        for (KeyId key = runTimes_.empty() ? classifier().storedKeyCount() : 0; key < classifier().keyCount(); ++key) {
+            const Classifier::Net net = classifier().net(key);
+            row = net.key;
+            if (!net.isStored) {
+                row += net.values;
+                if (plan_.surrogate) {
+                    packed::appendCell(row, net.surrogate, {Kind::Integer});
+                }
+                inserts.add(row);
+            } else if (appendStamps(net, row); !net.values.ends_with(std::string_view(row).substr(net.key.size()))) {
+                updates.add(row);
+            }
+        }
+        updates.finish();
+        inserts.finish();
+    }
+
+    /// A stamp never goes back, so an old load that comes again undoes nothing.
+    void appendStamps(const Classifier::Net& net, std::string& row) {
+        const auto later = [&](std::size_t value, Value runTime) {
+            const Value stored = packed::cell(net.values, value);
+            return Ordering(types_[value]).less(stored, runTime) ? runTime : stored;
+        };
+        if (const auto& seen = plan_.lastSeen) {
+            packed::appendCell(
+                row, net.isSeen ? later(seen->value, runTimes_.front()) : packed::cell(net.values, seen->value),
+                types_[seen->value]);
+        }
+        if (const auto& missed = plan_.lastMissed) {
+            const Value loaded = packed::cell(net.values, *plan_.flagging.change.earliestBy);
+            const Value stored = packed::cell(net.values, missed->value);
+            const bool wasLive = stored.isNull() || Ordering(types_[missed->value]).equal(stored, loaded);
+            live_ += wasLive ? 1 : 0;
+            newlyMissed_ += wasLive && !net.isSeen ? 1 : 0;
+            packed::appendCell(row,
+                               net.isSeen ? loaded
+                               : wasLive  ? runTimes_.back()
+                                          : later(missed->value, runTimes_.back()),
+                               types_[missed->value]);
+        }
+    }
+
+    NodeContext& context_;
+    const HubPlan& plan_;
+    const std::vector<Type>& types_;
+    TargetOutput output_;
+    Arena memory_;
+    /// For each stamp that the table has.
+    std::vector<Value> runTimes_;
+    std::int64_t live_ = 0;
+    std::int64_t newlyMissed_ = 0;
+};
+
+} // namespace
+
+std::vector<std::size_t> HubPlan::inserted() const {
+    std::vector<std::size_t> columns = keys;
+    columns.insert(columns.end(), values.begin(), values.end());
+    if (surrogate) {
+        columns.push_back(*surrogate);
+    }
+    return columns;
+}
+
+OperatorFactory hubLoader(HubPlan plan) {
+    return Binder::factory<HubLoader>(std::move(plan));
+}
+
+} // namespace mw

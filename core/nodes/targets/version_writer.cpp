@@ -1,0 +1,123 @@
+#include "core/nodes/targets/version_writer.h"
+
+#include "core/base/text.h"
+#include "core/store/packed.h"
+#include "core/values/convert.h"
+#include "core/values/print.h"
+
+#include <fmt/core.h>
+
+namespace mw {
+namespace {
+
+/// Writes one set of rows, all with the same columns.
+class VersionWriter {
+public:
+    /// `findsStored`: the rows start with what finds the stored row.
+    VersionWriter(const HistoryLoadPlan& plan, const History& history, bool findsStored, bool hasValues,
+                  std::initializer_list<VersionPart> parts)
+        : plan_(plan), history_(history), findsStored_(findsStored), hasValues_(hasValues) {
+        const bool bySurrogate = findsStored && plan.parts[SurrogatePart];
+        columns_ = bySurrogate ? std::vector{*plan.parts[SurrogatePart]} : plan.keys;
+        if (findsStored && !bySurrogate) {
+            columns_.push_back(*plan.parts[FromPart]);
+        }
+        keyCount_ = findsStored ? columns_.size() : 0;
+        if (hasValues) {
+            columns_.insert(columns_.end(), plan.values.begin(), plan.values.end());
+        }
+        for (const VersionPart part : parts) {
+            if (plan.parts[part]) {
+                parts_.push_back(part);
+                columns_.push_back(*plan.parts[part]);
+            }
+        }
+    }
+
+    RowSet rowSet(const TargetOutput& output) const { return output.rowSet(columns_, keyCount_); }
+
+    std::string_view encode(const History::Change& change) {
+        row_.clear();
+        if (findsStored_ && plan_.parts[SurrogatePart]) {
+            append(SurrogatePart, change.row);
+        } else {
+            row_ += history_.keyOf(change.key);
+            if (findsStored_) {
+                append(FromPart, history_.stored().rowAt(change.source));
+            }
+        }
+        row_ += hasValues_ ? history_.valuesOf(change) : "";
+        for (const VersionPart part : parts_) {
+            append(part, change.row);
+        }
+        return row_;
+    }
+
+private:
+    void append(VersionPart part, const VersionRow& version) {
+        if (part == CurrentPart) {
+            row_ += version.isCurrent ? plan_.history.currentCell : plan_.notCurrentCell;
+        } else if (part == InferredPart || part == SurrogatePart) {
+            packed::appendCell(row_,
+                               part == InferredPart ? Value::number(version.isInferred ? 1 : 0) : version.surrogate,
+                               {Kind::Integer});
+        } else {
+            appendTime(std::array{version.from, version.to, version.firstSeen, version.lastSeen}[part],
+                       plan_.target.change.table.columns[*plan_.parts[part]]);
+        }
+    }
+
+    void appendTime(Value time, const TableColumn& column) {
+        const Type type = plan_.history.change.timeType();
+        Arena arena;
+        const Reading stored = column.type == type ? time : convertValue(time, {{}, type}, column.type, arena);
+        const char* why =
+            stored.fault == nullptr && column.refusal && !time.isNull() ? column.refusal(stored.value) : stored.fault;
+        if (why != nullptr) {
+            throw Failure(fmt::format("The table's {} is {}, and {} {}. Give all its columns of times one type.",
+                                      quote(column.name), column.declared, quote(print(time, type)), why));
+        }
+        packed::appendCell(row_, stored.value, column.type);
+    }
+
+    const HistoryLoadPlan& plan_;
+    const History& history_;
+    bool findsStored_;
+    bool hasValues_;
+    std::vector<VersionPart> parts_;
+    std::vector<std::size_t> columns_;
+    std::size_t keyCount_ = 0;
+    std::string row_;
+};
+
+} // namespace
+
+void collectVersions(const HistoryLoadPlan& plan, const History& history, std::size_t pageRows, TargetOutput& output) {
+    // Most updates only close a version, and those need not send its values again.
+    VersionWriter closing(plan, history, true, false, {ToPart, LastSeenPart, CurrentPart});
+    VersionWriter rewriting(plan, history, true, true,
+                            {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart, InferredPart});
+    VersionWriter inserting(plan, history, false, true,
+                            {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart, InferredPart, SurrogatePart});
+    TableChange& change = output.change();
+    change.updates = {closing.rowSet(output), rewriting.rowSet(output)};
+    SpoolFiller closed(*change.updates[0].rows, pageRows);
+    SpoolFiller rewritten(*change.updates[1].rows, pageRows);
+    for (const History::Change& update : history.updates()) {
+        (update.values == noRow ? closed : rewritten)
+            .add((update.values == noRow ? closing : rewriting).encode(update));
+    }
+    closed.finish();
+    rewritten.finish();
+    SpoolFiller inserted(*change.inserts.emplace_back(inserting.rowSet(output)).rows, pageRows);
+    const std::vector<RowNumber>& order = history.insertOrder();
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        if (at + prefetchDistance < order.size()) {
+            history.inserts().prefetch(order[at + prefetchDistance]);
+        }
+        inserted.add(inserting.encode(history.inserts()[order[at]]));
+    }
+    inserted.finish();
+}
+
+} // namespace mw

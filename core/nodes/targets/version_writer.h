@@ -1,0 +1,12 @@
+// Turns what a History has worked out into the rows of a TableChange.
+#pragma once
+
+#include "core/keyed/history.h"
+#include "core/nodes/targets/history_load.h"
+#include "core/nodes/targets/target_output.h"
+
+namespace mw {
+
+void collectVersions(const HistoryLoadPlan& plan, const History& history, std::size_t pageRows, TargetOutput& output);
+
+} // namespace mw
