@@ -100,6 +100,8 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     case SettingKind::Boolean:
         return makeTickEditor(subject, spec);
     case SettingKind::Choice:
+    case SettingKind::FlagColumn:
+    case SettingKind::Pair:
         return makePickEditor(subject, spec);
     case SettingKind::Column:
         return spec.from == Side::None ? makeLineEditor(subject, spec) : makePickEditor(subject, spec);
