@@ -12,6 +12,8 @@ struct RowSet {
     std::vector<std::size_t> columns;
     std::size_t keyCount = 0;
     std::shared_ptr<Spool> rows;
+    /// They come in about the order of the table's natural key, so that its index can be kept up page by page.
+    bool isInKeyOrder = false;
 
     std::int64_t size() const { return rows ? rows->rows() : 0; }
 };

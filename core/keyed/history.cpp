@@ -8,13 +8,6 @@
 #include <algorithm>
 
 namespace mw {
-namespace {
-
-bool isSame(Value left, Value right) {
-    return left.number() == right.number();
-}
-
-} // namespace
 
 History::History(const HistoryPlan& plan, bool keepsBefore)
     : plan_(plan), keepsBefore_(keepsBefore), stored_(plan), timeline_(plan.rules) {}
@@ -229,10 +222,10 @@ void History::addUpdate(KeyId key, const Timeline::Version& version, bool isFirs
     row.lastSeen =
         (version.lastSeen == old.lastSeen && !isFilled) || !plan_.hasLastSeen ? stored.lastSeen : row.lastSeen;
     row.surrogate = stored.surrogate;
-    const bool isRewritten = version.values != old.values || isFilled || !isSame(row.from, stored.from) ||
-                             !isSame(row.firstSeen, stored.firstSeen);
+    const bool isRewritten =
+        version.values != old.values || isFilled || row.from != stored.from || row.firstSeen != stored.firstSeen;
     const bool flagMoves = !plan_.currentCell.empty() && row.isCurrent != stored.isCurrent;
-    if (isRewritten || flagMoves || !isSame(row.to, stored.to) || !isSame(row.lastSeen, stored.lastSeen)) {
+    if (isRewritten || flagMoves || row.to != stored.to || row.lastSeen != stored.lastSeen) {
         updates_.add({row, key, isRewritten ? keep(version.values) : noRow, version.stored});
     }
 }
@@ -261,7 +254,7 @@ void History::collect(KeyId key, std::span<const RowNumber> rows) {
             const auto at = static_cast<RowNumber>(verdict.version);
             verdict.isNew = insertOf_[at] != noRow;
             const Value surrogate =
-                verdict.isNew ? Value::number(insertOf_[at]) : stored_.rowAt(versions[at].stored).surrogate;
+                verdict.isNew ? Value::number(insertOf_[at]) : Value(stored_.rowAt(versions[at].stored).surrogate);
             verdict.hasVersion = !surrogate.isNull();
             verdict.version = surrogate.integer();
         }
@@ -285,7 +278,7 @@ void History::number(const std::vector<std::int64_t>& numbers) {
 Value History::surrogateOf(RowNumber row) const {
     const Verdict& verdict = verdicts_[row];
     return !verdict.hasVersion ? Value()
-           : verdict.isNew     ? inserts_[verdict.version].row.surrogate
+           : verdict.isNew     ? Value(inserts_[verdict.version].row.surrogate)
                                : Value::number(verdict.version);
 }
 

@@ -58,6 +58,10 @@ public:
     /// By first appearance.
     const std::vector<RowNumber>& insertOrder() const { return insertOrder_; }
     std::string_view valuesOf(const Change& change) const { return changedValues_[change.values]; }
+    void prefetch(const Change& change) const {
+        changedValues_.prefetchEntry(change.values);
+        index_.prefetch(change.key);
+    }
     std::string_view keyOf(KeyId key) const { return index_.spelling(key); }
 
     /// For a snapshot: the keys that were live, and how many of them it lacks.

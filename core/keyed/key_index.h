@@ -18,6 +18,7 @@ public:
     std::size_t size() const { return keys_.size(); }
     /// Packed, and as it is matched.
     std::string_view key(KeyId id) const { return keys_[id]; }
+    void prefetch(KeyId id) const { keys_.prefetchEntry(id); }
     /// Packed, and as it first came.
     std::string_view spelling(KeyId id) const { return spellings_.size() > 0 ? spellings_[id] : keys_[id]; }
 

@@ -14,8 +14,8 @@ void StoredHistory::add(const KeyIds& keys, const StoredVersions& stored) {
         const Value surrogate = stored.rows.surrogates != nullptr ? stored.rows.surrogates[row] : Value();
         const Value inferred = stored.marks[Mark::Inferred][row];
         const RowNumber number = values_.add(stored.rows.values[row].text());
-        marks_.add({stored.marks[Mark::FirstSeen][row], stored.marks[Mark::LastSeen][row], surrogate.integer(),
-                    !surrogate.isNull(), stored.marks[Mark::Current][row].text() == plan_.currentCell,
+        marks_.add({stored.marks[Mark::FirstSeen][row], stored.marks[Mark::LastSeen][row], surrogate,
+                    stored.marks[Mark::Current][row].text() == plan_.currentCell,
                     !inferred.isNull() && inferred.integer() != 0});
         if (!surrogate.isNull() && surrogate.integer() <= 0) {
             addFixture(std::exchange(versioned[row], noKey), {surrogate.integer(), number});
@@ -47,7 +47,7 @@ VersionRow StoredHistory::rowAt(RowNumber position) const {
             versions_.toAt(position),
             marks.firstSeen,
             marks.lastSeen,
-            marks.hasSurrogate ? Value::number(marks.surrogate) : Value(),
+            marks.surrogate,
             marks.isCurrent,
             marks.isInferred};
 }

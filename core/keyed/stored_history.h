@@ -8,13 +8,29 @@
 
 namespace mw {
 
+/// A time or an integer, or null, in half the room of a Value.
+class Narrow {
+public:
+    Narrow(Value value = {}) : number_(value.isNull() ? nullMark : value.integer()) {}
+    operator Value() const { return isNull() ? Value() : Value::number(number_); }
+
+    bool isNull() const { return number_ == nullMark; }
+    std::int64_t integer() const { return number_; }
+    bool operator==(const Narrow&) const = default;
+
+private:
+    static constexpr std::int64_t nullMark = std::numeric_limits<std::int64_t>::min();
+
+    std::int64_t number_;
+};
+
 /// A version as a row of its table.
 struct VersionRow {
-    Value from;
-    Value to;
-    Value firstSeen;
-    Value lastSeen;
-    Value surrogate;
+    Narrow from;
+    Narrow to;
+    Narrow firstSeen;
+    Narrow lastSeen;
+    Narrow surrogate;
     bool isCurrent = false;
     bool isInferred = false;
 };
@@ -51,10 +67,9 @@ public:
 
 private:
     struct Marks {
-        Value firstSeen;
-        Value lastSeen;
-        std::int64_t surrogate;
-        bool hasSurrogate;
+        Narrow firstSeen;
+        Narrow lastSeen;
+        Narrow surrogate;
         bool isCurrent;
         bool isInferred;
     };

@@ -31,6 +31,7 @@ public:
         return {bytes_.begin() + entry.offset, entry.size};
     }
 
+    void prefetchEntry(RowNumber number) const { entries_.prefetch(number); }
     /// For a loop over `numbers` that is now at `at`: asks for the rows ahead, in the two steps that they take.
     void prefetch(std::span<const RowNumber> numbers, std::size_t at) const {
         if (const std::size_t far = at + 2 * prefetchDistance; far < numbers.size() && numbers[far] < size()) {

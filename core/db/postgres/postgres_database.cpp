@@ -238,6 +238,24 @@ private:
         link().execute("ANALYZE " + staged.name);
     }
 
+    /// Whether rows can be found one by one, through an index, without going to the disk for each.
+    bool fitsInMemory(const Table& table, const RowSet& rows) {
+        std::vector<std::string> keys;
+        for (const std::size_t column : std::span(rows.columns).first(rows.keyCount)) {
+            keys.push_back(table.columns[column].name);
+        }
+        return table.isUniqueBy(keys) && !rowsOf(Statement("SELECT 1 WHERE pg_table_size(").append(regclass(table))
+                                                 << ") BETWEEN 1 AND pg_size_bytes(current_setting('shared_buffers'))")
+                                              .empty();
+    }
+
+    /// An update adds to every index of its table, which is a third faster in the order of their keys.
+    void allowJoinsOutOfOrder(bool isAllowed) {
+        for (const char* join : {"hashjoin", "mergejoin"}) {
+            link().execute(fmt::format("SET LOCAL enable_{} TO {}", join, isAllowed ? "DEFAULT" : "off"));
+        }
+    }
+
     std::pair<std::int64_t, std::int64_t> updateFrom(const Table& table, const RowSet& rows,
                                                      const Staged& staged) override {
         analyse(staged);
@@ -250,7 +268,10 @@ private:
         const std::string update = fmt::format("UPDATE {} t SET {} FROM {} s WHERE {}", table.sql, joined(assignments),
                                                staged.name, staged.match);
         if (std::ranges::none_of(rows.columns, [&](std::size_t column) { return isRespelt(table.columns[column]); })) {
+            const bool followsStage = rows.isInKeyOrder && fitsInMemory(table, rows);
+            allowJoinsOutOfOrder(!followsStage);
             const std::int64_t matched = link().execute(update);
+            allowJoinsOutOfOrder(true);
             return {matched, matched};
         }
         const auto matched =

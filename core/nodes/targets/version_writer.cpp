@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace mw {
 namespace {
 
@@ -58,9 +60,9 @@ private:
         if (part == CurrentPart) {
             row_ += version.isCurrent ? plan_.history.currentCell : plan_.notCurrentCell;
         } else if (part == InferredPart || part == SurrogatePart) {
-            packed::appendCell(row_,
-                               part == InferredPart ? Value::number(version.isInferred ? 1 : 0) : version.surrogate,
-                               {Kind::Integer});
+            packed::appendCell(
+                row_, part == InferredPart ? Value::number(version.isInferred ? 1 : 0) : Value(version.surrogate),
+                {Kind::Integer});
         } else {
             appendTime(std::array{version.from, version.to, version.firstSeen, version.lastSeen}[part],
                        plan_.target.change.table.columns[*plan_.parts[part]]);
@@ -90,6 +92,25 @@ private:
     std::string row_;
 };
 
+/// The places of the updates, sorted by how their keys start.
+std::vector<std::pair<Int128, RowNumber>> inKeyOrder(const History& history, Type firstType) {
+    std::vector<std::pair<Int128, RowNumber>> order;
+    order.reserve(history.updates().size());
+    for (const History::Change& update : history.updates()) {
+        const Value first = packed::cell(history.keyOf(update.key), 0);
+        Int128 start = first.number();
+        if (firstType.isHeldAsText() && !first.isNull()) {
+            start = 0;
+            for (std::size_t at = 0; at < sizeof start - 1; ++at) {
+                start = start << 8 | (at < first.text().size() ? static_cast<unsigned char>(first.text()[at]) : 0);
+            }
+        }
+        order.emplace_back(start, order.size());
+    }
+    std::ranges::sort(order);
+    return order;
+}
+
 } // namespace
 
 void collectVersions(const HistoryLoadPlan& plan, const History& history, std::size_t pageRows, TargetOutput& output) {
@@ -103,17 +124,21 @@ void collectVersions(const HistoryLoadPlan& plan, const History& history, std::s
     change.updates = {closing.rowSet(output), rewriting.rowSet(output)};
     SpoolFiller closed(*change.updates[0].rows, pageRows);
     SpoolFiller rewritten(*change.updates[1].rows, pageRows);
-    for (const History::Change& update : history.updates()) {
+    for (const auto& [start, place] : inKeyOrder(history, plan.history.change.keys.input.types()[0])) {
+        const History::Change& update = history.updates()[place];
         (update.values == noRow ? closed : rewritten)
             .add((update.values == noRow ? closing : rewriting).encode(update));
     }
+    change.updates[0].isInKeyOrder = change.updates[1].isInKeyOrder = true;
     closed.finish();
     rewritten.finish();
     SpoolFiller inserted(*change.inserts.emplace_back(inserting.rowSet(output)).rows, pageRows);
     const std::vector<RowNumber>& order = history.insertOrder();
     for (std::size_t at = 0; at < order.size(); ++at) {
-        if (at + prefetchDistance < order.size()) {
-            history.inserts().prefetch(order[at + prefetchDistance]);
+        if (at + 2 * prefetchDistance < order.size()) {
+            history.inserts().prefetch(order[at + 2 * prefetchDistance]);
+            history.prefetch(history.inserts()[order[at + prefetchDistance]]);
+            prefetchAt(history.valuesOf(history.inserts()[order[at + prefetchDistance / 2]]).data());
         }
         inserted.add(inserting.encode(history.inserts()[order[at]]));
     }
