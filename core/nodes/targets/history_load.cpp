@@ -42,11 +42,9 @@ void bindSeenColumn(Binder& binder, TargetTable& table, const std::string& setti
                     HistoryLoadPlan& plan) {
     const bool isGiven = binder.node().settings.has(setting);
     const std::string name = isGiven ? binder.setting(setting).text() : setting;
-    const auto stored = table.table().schema().find(name);
+    const auto stored = table.table().schema().find(setting);
     const bool isUsual = stored ? !table.isUsed(*stored) : table.isNew() && isWanted;
-    if (!isGiven) {
-        binder.outline().implied.set(setting, isUsual ? name : "");
-    }
+    binder.outline().implied.set(setting, isUsual ? setting : "");
     if (isGiven ? !name.empty() : isUsual) {
         plan.parts[part] = table.timeColumn(name, plan.history.change.timeType(), setting);
     }
