@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/values/time_parts.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace mw {
@@ -120,12 +121,15 @@ Reading readTime(std::string_view text, Type type, const Spelling& spelling) {
     return assemble(*parts, type.kind, spelling);
 }
 
-std::optional<DateOrder> dateOrderShownBy(std::string_view text) {
+std::optional<DateStyle> dateStyleOf(std::string_view text) {
     const auto parts = split(text, {});
     constexpr int longestMonth = 31;
     const bool isDate = parts && std::min(parts->day, parts->month) >= 1 &&
                         std::max(parts->day, parts->month) <= longestMonth && !parts->hasShortYear;
-    return isDate ? orderShownBy(*parts) : std::nullopt;
+    if (!isDate || !parts->orderIsOpen) {
+        return std::nullopt;
+    }
+    return DateStyle{*std::find_if_not(std::ranges::find_if(text, isDigit), text.end(), isDigit), orderShownBy(*parts)};
 }
 
 bool isSpeltAsDate(std::string_view text, const Spelling& spelling) {

@@ -50,8 +50,14 @@ void Spelling::once(std::atomic<bool>& isDone, const Visitor& visit, const std::
 const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
     if (!hasDateOrder_) {
         Evidence<DateOrder> seen;
+        // Dates with different separators come from different hands, so those of one kind say nothing of the others.
+        Evidence<char> separator;
         const auto visit = [&](std::string_view text, bool isOwn) {
-            seen.add(isOwn ? dateOrderShownBy(text) : std::nullopt);
+            if (const auto style = isOwn ? dateStyleOf(text) : std::nullopt) {
+                separator.add(style->separator);
+                seen.conflicts = seen.conflicts || separator.conflicts;
+                seen.add(style->order);
+            }
             return !seen.conflicts;
         };
         once(hasDateOrder_, visit, [&] {

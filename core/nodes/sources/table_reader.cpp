@@ -18,18 +18,20 @@ public:
     TableReader(NodeContext& context, const TableReadPlan& plan)
         : context_(context), plan_(plan), place_(printable(plan.place) + " row", false) {}
 
+    /// A preview would rather keep a table for next time, unless it is too large to keep.
     bool awaitsKeys() const override {
-        return context_.mode().cache == nullptr && KeyFetch::isPromising(plan_, wanted());
+        const bool isKept = context_.mode().cache != nullptr && plan_.stored.rowEstimate <= SourceCache::defaultRowCap;
+        return !isKept && KeyFetch::isPromising(plan_, wanted());
     }
 
     void finish() override {
         if (context_.demand(Out).needsNoRows) {
             return;
         }
-        if (SourceCache* cache = context_.mode().cache) {
-            readThrough(*cache);
-        } else if (KeyFetch fetch(plan_, wanted()); awaitsKeys() && fetch.gather(context_.waitingRows(Out))) {
+        if (KeyFetch fetch(plan_, wanted()); awaitsKeys() && fetch.gather(context_.waitingRows(Out))) {
             readKeys(fetch);
+        } else if (SourceCache* cache = context_.mode().cache) {
+            readThrough(*cache);
         } else {
             read(plan_.statement(wanted()), nullptr, std::nullopt);
         }

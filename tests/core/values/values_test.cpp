@@ -142,6 +142,7 @@ void ValuesTest::columnSettlesDayAndMonth() {
 void ValuesTest::doubtfulDatesAskForAFormat() {
     const Expected asks = failed({"in.csv line 2", "03/04/", "format"});
     expect(readAs("date", {"03/04/2012", "2012-04-25"}), asks);
+    expect(readAs("date", {"03/04/2012", "25.04.2012"}), asks);
     expect(readAs("date", {"03/04/2012", "25/04/2012", "04/25/2012"}), asks);
     expect(readAs("date", {"03/04/12", "25/04/12"}), asks);
 }
