@@ -72,7 +72,7 @@ void CanvasCommands::add(const PaletteEntry& entry, QPointF corner, const Attach
         id = addNode(job, node);
         if (const auto* port = std::get_if<PortRef>(&usable)) {
             addLink(job, linkBetween(*port, port->end == PortEnd::Output
-                                                ? PortRef{id, entry.type->inputs.front().name, PortEnd::Input}
+                                                ? PortRef{id, socketsOf(node).front().name, PortEnd::Input}
                                                 : PortRef{id, entry.type->outputs.front().name, PortEnd::Output}));
         } else if (link) {
             spliceWithRoom(job, id, *link);
@@ -97,10 +97,11 @@ void CanvasCommands::rewire(const std::optional<Link>& removed, const std::optio
         return;
     }
     document_.edit(added ? QObject::tr("Connect") : QObject::tr("Disconnect"), [&](Job& job) {
-        if (removed) {
-            removeLink(job, *removed);
-        }
-        if (added) {
+        if (removed && added) {
+            moveLink(job, *removed, *added);
+        } else if (removed) {
+            removeLinks(job, {*removed});
+        } else {
             addLink(job, *added);
         }
     });
@@ -158,9 +159,7 @@ void CanvasCommands::selectAll() {
 
 void CanvasCommands::removeSelection() {
     document_.edit(QObject::tr("Delete"), [&](Job& job) {
-        for (const Link& link : scene_.selectedLinks()) {
-            removeLink(job, link);
-        }
+        removeLinks(job, scene_.selectedLinks());
         removeNodes(job, scene_.selectedNodes());
     });
 }

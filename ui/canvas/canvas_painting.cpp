@@ -14,10 +14,12 @@ namespace {
 void paintPorts(QPainter& painter, const NodeCard& card, PortEnd end) {
     for (const std::string& name : card.ports(end)) {
         const QPointF centre = card.portCentre(end, name);
-        painter.setPen(QPen(name == rejectedPort ? colors().error : colors().muted, 1.3));
+        const bool isSpare = end == PortEnd::Input && std::ranges::count(card.spare, name) > 0;
+        const QColor ink = isSpare ? colors().line : colors().muted;
+        painter.setPen(QPen(name == rejectedPort ? colors().error : ink, 1.3));
         painter.setBrush(colors().surface);
         painter.drawEllipse(centre, NodeCard::portRadius, NodeCard::portRadius);
-        paintText(painter, {13, centre.y() - 10, NodeCard::width - 26, 20}, toQt(name), uiFont(12), colors().muted,
+        paintText(painter, {13, centre.y() - 10, NodeCard::width - 26, 20}, toQt(name), uiFont(12), ink,
                   end == PortEnd::Input ? Qt::AlignLeft : Qt::AlignRight);
     }
 }

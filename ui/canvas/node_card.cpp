@@ -1,6 +1,7 @@
 // What the card of a node shows, and where on it each part lies.
 #include "ui/canvas/node_card.h"
 
+#include "core/nodes/node_types.h"
 #include "ui/document/job_edits.h"
 #include "ui/document/strings.h"
 
@@ -21,8 +22,16 @@ NodeCard NodeCard::of(const Job& job, const Node& node) {
                   .icon = toQt(type.icon),
                   .category = type.category,
                   .outputs = portsOf(job, node)};
-    for (const InputSpec& input : type.inputs) {
-        card.inputs.push_back(input.name);
+    for (const Socket& socket : socketsOf(node)) {
+        card.inputs.push_back(socket.name);
+        if (!socket.wire && (socket.input->isOptional || socket.place > 0)) {
+            card.spare.push_back(socket.name);
+        }
+    }
+    // A table's changes are mostly looked at and seldom wired, so they take no room until they are.
+    if (writesTable(node, nodeTypes()) &&
+        std::ranges::count(linksOf(job), Wire{node.id, changesPort}, &Link::from) == 0) {
+        std::erase(card.outputs, changesPort);
     }
     return card;
 }

@@ -21,6 +21,8 @@ struct NodeCard {
     Category category = Category::Transform;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
+    /// The inputs that have no wire and need none.
+    std::vector<std::string> spare;
     std::optional<FlagCounts> flags;
     int errors = 0;
     int warnings = 0;

@@ -25,9 +25,12 @@ std::optional<PortRef> WireDrag::portFor(QPointF point) const {
     }
     // Anywhere on a card means its first free input, or its first output.
     if (const NodeItem* item = scene_.nodeAt(point); item && item->id() != anchor_.node) {
-        for (const std::string& name : item->card().ports(wanted)) {
-            if (wanted == PortEnd::Output || job_.find(item->id())->wires(name).empty()) {
-                return PortRef{item->id(), name, wanted};
+        if (const auto& outputs = item->card().outputs; wanted == PortEnd::Output) {
+            return outputs.empty() ? std::nullopt : std::optional(PortRef{item->id(), outputs.front(), wanted});
+        }
+        for (const Socket& socket : socketsOf(*job_.find(item->id()))) {
+            if (!socket.wire) {
+                return PortRef{item->id(), socket.name, wanted};
             }
         }
     }

@@ -41,6 +41,35 @@ bool usesParameter(const Job& job, const std::string& name) {
     return uses(job.connections) || uses(job.parameters) || std::ranges::any_of(job.nodes, uses, &Node::settings);
 }
 
+std::optional<Socket> socketOf(const Job& job, const Link& link) {
+    const Node* node = job.find(link.node);
+    for (const Socket& socket : node ? socketsOf(*node) : std::vector<Socket>()) {
+        if (socket.name == link.input) {
+            return socket;
+        }
+    }
+    return {};
+}
+
+/// Takes out the input's wire at `place`, or puts one there, or both.
+void spliceWires(Node& node, const InputSpec& input, std::size_t place, bool removes,
+                 const std::optional<Wire>& added) {
+    std::vector<Setting> wires;
+    for (const Wire& wire : node.wires(input.name)) {
+        wires.emplace_back(wire.text());
+    }
+    auto at = wires.begin() + static_cast<std::ptrdiff_t>(std::min(place, wires.size()));
+    at = removes && at != wires.end() ? wires.erase(at) : at;
+    if (added) {
+        wires.insert(at, added->text());
+    }
+    if (wires.empty()) {
+        node.settings.remove(input.name);
+    } else {
+        node.settings.set(input.name, input.isList ? Setting::list(wires) : wires.front());
+    }
+}
+
 } // namespace
 
 const NodeType& typeOf(const Node& node) {
@@ -69,14 +98,24 @@ std::vector<std::string> portsOf(const Job& job, const Node& node) {
     return ports;
 }
 
+std::vector<Socket> socketsOf(const Node& node) {
+    std::vector<Socket> sockets;
+    for (const InputSpec& input : typeOf(node).inputs) {
+        const std::vector<Wire> wires = node.wires(input.name);
+        for (std::size_t place = 0; place <= (input.isList ? wires.size() : 0); ++place) {
+            sockets.push_back({input.isList ? input.name + ' ' + std::to_string(place + 1) : input.name, &input, place,
+                               place < wires.size() ? std::optional(wires[place]) : std::nullopt});
+        }
+    }
+    return sockets;
+}
+
 std::vector<Link> linksOf(const Job& job) {
     std::vector<Link> links;
     for (const Node& node : job.nodes) {
-        for (const InputSpec& input : typeOf(node).inputs) {
-            for (const Wire& wire : node.wires(input.name)) {
-                if (job.find(wire.node)) {
-                    links.push_back({wire, node.id, input.name});
-                }
+        for (const Socket& socket : socketsOf(node)) {
+            if (socket.wire && job.find(socket.wire->node)) {
+                links.push_back({*socket.wire, node.id, socket.name});
             }
         }
     }
@@ -118,11 +157,9 @@ std::string addNode(Job& job, Node node) {
 }
 
 void removeNodes(Job& job, const NodeIds& ids) {
-    for (const Link& link : linksOf(job)) {
-        if (ids.contains(link.from.node)) {
-            removeLink(job, link);
-        }
-    }
+    std::vector<Link> links = linksOf(job);
+    std::erase_if(links, [&](const Link& link) { return !ids.contains(link.from.node); });
+    removeLinks(job, links);
     std::erase_if(job.nodes, [&](const Node& node) { return ids.contains(node.id); });
 }
 
@@ -131,14 +168,30 @@ bool makesLoop(const Job& job, const Link& link) {
 }
 
 void addLink(Job& job, const Link& link) {
-    if (Node* node = job.find(link.node)) {
-        node->settings.set(link.input, link.from.text());
+    if (const auto socket = socketOf(job, link)) {
+        spliceWires(*job.find(link.node), *socket->input, socket->place, true, link.from);
     }
 }
 
-void removeLink(Job& job, const Link& link) {
-    if (Node* node = job.find(link.node)) {
-        node->settings.remove(link.input);
+void removeLinks(Job& job, const std::vector<Link>& links) {
+    for (Node& node : job.nodes) {
+        // From the last, so that the places of those still to go do not shift.
+        for (auto sockets = socketsOf(node); !sockets.empty(); sockets.pop_back()) {
+            const Socket& last = sockets.back();
+            if (last.wire && std::ranges::count(links, Link{*last.wire, node.id, last.name}) > 0) {
+                spliceWires(node, *last.input, last.place, true, {});
+            }
+        }
+    }
+}
+
+void moveLink(Job& job, const Link& from, const Link& to) {
+    const auto source = socketOf(job, from);
+    const auto target = socketOf(job, to);
+    removeLinks(job, {from});
+    if (source && target) {
+        const bool reorders = from.node == to.node && source->input == target->input;
+        spliceWires(*job.find(to.node), *target->input, target->place, !reorders, to.from);
     }
 }
 
@@ -148,7 +201,7 @@ bool canSplice(const NodeType& type) {
 
 void splice(Job& job, const std::string& id, const Link& link) {
     const NodeType& type = typeOf(*job.find(id));
-    addLink(job, {link.from, id, type.inputs.front().name});
+    addLink(job, {link.from, id, socketsOf(*job.find(id)).front().name});
     addLink(job, {{id, type.outputs.front().name}, link.node, link.input});
 }
 

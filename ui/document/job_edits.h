@@ -9,10 +9,22 @@ namespace mw {
 
 using NodeIds = std::set<std::string>;
 
+inline constexpr const char* tablePort = "table";
+inline constexpr const char* changesPort = "changes";
+
+/// Where one wire can end. An input that takes a list has one for each of its wires, and a spare: "input 1", "input 2".
+struct Socket {
+    std::string name;
+    const InputSpec* input = nullptr;
+    std::size_t place = 0;
+    std::optional<Wire> wire;
+};
+
 /// A wire with both its ends.
 struct Link {
     Wire from;
     std::string node;
+    /// The name of a socket.
     std::string input;
 
     bool operator==(const Link&) const = default;
@@ -22,6 +34,7 @@ struct Link {
 const NodeType& typeOf(const Node& node);
 /// The ports that carry rows as the node is set up, and any others that are wired.
 std::vector<std::string> portsOf(const Job& job, const Node& node);
+std::vector<Socket> socketsOf(const Node& node);
 /// Leaves out wires from nodes that are not there.
 std::vector<Link> linksOf(const Job& job);
 /// The node, and every node that depends on its rows.
@@ -35,8 +48,12 @@ std::string addNode(Job& job, Node node);
 void removeNodes(Job& job, const NodeIds& ids);
 
 bool makesLoop(const Job& job, const Link& link);
+/// Takes the place of any wire in that socket.
 void addLink(Job& job, const Link& link);
-void removeLink(Job& job, const Link& link);
+/// The later wires of a list move up.
+void removeLinks(Job& job, const std::vector<Link>& links);
+/// Takes a wire to another socket. Within one list, that changes the order and replaces nothing.
+void moveLink(Job& job, const Link& from, const Link& to);
 bool canSplice(const NodeType& type);
 void splice(Job& job, const std::string& id, const Link& link);
 

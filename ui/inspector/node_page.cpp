@@ -28,8 +28,11 @@ NodePage::NodePage(OpenJob& job, const Node& node)
     auto* layout = columnLayout(this, 12);
     layout->addLayout(pageHeading(tileIcon(toQt(type.icon), categoryColor(type.category)), name_, toQt(type.summary)));
     layout->addWidget(form_);
-    for (const InputSpec& input : type.inputs) {
-        addInputPicker(input.name);
+    if (!type.inputs.empty()) {
+        wires_ = form_->section(wiresSection);
+    }
+    if (std::ranges::any_of(type.inputs, &InputSpec::isList)) {
+        form_->unfold(wiresSection);
     }
     setFocusProxy(name_);
     connect(name_, &QLineEdit::textEdited, this, [this](const QString& text) {
@@ -39,15 +42,44 @@ NodePage::NodePage(OpenJob& job, const Node& node)
     refresh();
 }
 
-void NodePage::addInputPicker(const std::string& input) {
+std::vector<Socket> NodePage::sockets() const {
+    const Node* node = subject_.job().document.job().find(subject_.name());
+    return node ? socketsOf(*node) : std::vector<Socket>();
+}
+
+void NodePage::addInputPicker(const Socket& socket) {
+    const std::size_t index = inputs_.size();
+    const QString name = toQt(socket.name);
     auto* picker = new Picker;
-    picker->setProperty("setting", toQt(input));
-    picker->setAccessibleName(toQt(input));
-    form_->section(wiresSection)->addLayout(formRow(toQt(input), picker));
-    inputs_.emplace_back(input, picker);
-    connect(picker, &QComboBox::activated, this, [this, picker, input] {
-        const std::string wire = picker->value().toStdString();
-        subject_.set(tr("Connect"), {{input, wire.empty() ? Setting() : Setting(wire)}});
+    picker->setProperty("setting", name);
+    picker->setAccessibleName(name);
+    QBoxLayout* row = formRow(socket.input->isOptional ? tr("%1 (optional)").arg(name) : name, picker);
+    if (socket.input->isList) {
+        QToolButton* up = iconButton("arrow-up", tr("Read %1 earlier").arg(name), [this, index] { moveUp(index); });
+        up->setEnabled(socket.wire && socket.place > 0);
+        row->addWidget(up);
+    }
+    wires_->addLayout(row);
+    inputs_.push_back(picker);
+    connect(picker, &QComboBox::activated, this, [this, picker, index] { rewire(index, picker->value()); });
+}
+
+void NodePage::rewire(std::size_t socket, const QString& wire) {
+    const Socket changed = sockets().at(socket);
+    subject_.job().document.edit(tr("Connect"), [&](Job& job) {
+        if (!wire.isEmpty()) {
+            addLink(job, {Wire::parse(wire.toStdString()), subject_.name(), changed.name});
+        } else if (changed.wire) {
+            removeLinks(job, {{*changed.wire, subject_.name(), changed.name}});
+        }
+    });
+}
+
+void NodePage::moveUp(std::size_t socket) {
+    const std::vector<Socket> all = sockets();
+    const Wire wire = all.at(socket).wire.value();
+    subject_.job().document.edit(tr("Reorder wires"), [&](Job& job) {
+        moveLink(job, {wire, subject_.name(), all[socket].name}, {wire, subject_.name(), all[socket - 1].name});
     });
 }
 
@@ -56,8 +88,21 @@ void NodePage::refresh() {
         name_->setText(label);
         name_->setCursorPosition(0);
     }
-    if (inputs_.empty()) {
+    const std::vector<Socket> all = sockets();
+    if (all.empty()) {
         return;
+    }
+    if (all.size() != inputs_.size()) {
+        const auto focused = std::ranges::find_if(inputs_, &QWidget::hasFocus) - inputs_.begin();
+        const bool hadFocus = focused < std::ssize(inputs_);
+        clearLayout(wires_);
+        inputs_.clear();
+        for (const Socket& socket : all) {
+            addInputPicker(socket);
+        }
+        if (hadFocus) {
+            inputs_[std::min(focused, std::ssize(inputs_) - 1)]->setFocus();
+        }
     }
     const Job& job = subject_.job().document.job();
     const NodeIds below = downstreamOf(job, subject_.name());
@@ -71,14 +116,14 @@ void NodePage::refresh() {
                                  toQt(Wire{other.id, port}.text()));
         }
     }
-    for (const auto& [input, picker] : inputs_) {
-        picker->offer(options, toQt(subject_.settings()[input].text()));
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        inputs_[index]->offer(options, all[index].wire ? toQt(all[index].wire->text()) : QString());
     }
 }
 
 QWidget* NodePage::reveal(const std::string& setting) {
-    for (const auto& [input, picker] : inputs_) {
-        if (input == setting) {
+    for (std::size_t index = 0; const Socket& socket : sockets()) {
+        if (Picker* picker = inputs_[index++]; socket.input->name == setting) {
             form_->unfold(wiresSection);
             picker->setFocus();
             return picker;

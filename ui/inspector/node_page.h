@@ -5,12 +5,14 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QLineEdit;
 
 namespace mw {
 
 class Picker;
 class SettingForm;
+struct Socket;
 
 class NodePage : public QWidget {
 public:
@@ -20,13 +22,18 @@ public:
     QWidget* reveal(const std::string& setting);
 
 private:
-    void addInputPicker(const std::string& input);
+    void addInputPicker(const Socket& socket);
+    void rewire(std::size_t socket, const QString& wire);
+    void moveUp(std::size_t socket);
+    std::vector<Socket> sockets() const;
     void refresh();
 
     Subject subject_;
     QLineEdit* name_;
     SettingForm* form_;
-    std::vector<std::pair<std::string, Picker*>> inputs_;
+    QBoxLayout* wires_ = nullptr;
+    /// One for each socket.
+    std::vector<Picker*> inputs_;
 };
 
 /// The top of a page: a tile, a name that is edited in place, and a line about it.
