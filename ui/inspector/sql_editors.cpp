@@ -14,12 +14,16 @@ public:
         : SettingEditor(owner, declared, LabelPlace::Above), box_(new SqlEditor(5, toQt(declared.help))) {
         columnLayout(this)->addWidget(box_);
         adopt(box_);
-        connect(box_, &SqlEditor::textChanged, this, [this] {
+        box_->whenTypingPauses([this] {
             subject().set(spec(), box_->length() == 0 ? Setting() : Setting(box_->text().toStdString()), true);
         });
     }
 
-    void refresh() override { box_->showSql(toQt(value().text())); }
+    void refresh() override {
+        if (!box_->isTyping()) {
+            box_->showSql(toQt(value().text()));
+        }
+    }
 
 private:
     SqlEditor* box_;
@@ -35,7 +39,7 @@ public:
     }
 
     void refresh() override {
-        if (typedValue() != value()) {
+        if (std::ranges::none_of(boxes_, &SqlEditor::isTyping) && typedValue() != value()) {
             const auto& statements = value().items();
             for (std::size_t index = 0; index < std::max(boxes_.size(), statements.size()); ++index) {
                 SqlEditor* box = index < boxes_.size() ? boxes_[index] : addBox();
@@ -54,7 +58,7 @@ private:
         if (!boxes_.empty()) {
             typeIntoDocument(box, subject().job().document);
         }
-        connect(box, &SqlEditor::textChanged, this, [this] { subject().set(spec(), typedValue(), true); });
+        box->whenTypingPauses([this] { subject().set(spec(), typedValue(), true); });
         return boxes_.emplace_back(box);
     }
 

@@ -37,6 +37,22 @@ void SqlEditor::showSql(const QString& sql) {
     }
 }
 
+void SqlEditor::whenTypingPauses(std::function<void()> apply) {
+    constexpr int pauseMs = 800;
+    apply_ = std::move(apply);
+    pause_.setSingleShot(true);
+    pause_.setInterval(pauseMs);
+    connect(this, &QsciScintilla::textChanged, &pause_, qOverload<>(&QTimer::start));
+    connect(&pause_, &QTimer::timeout, this, apply_);
+}
+
+void SqlEditor::applyNow() {
+    if (isTyping()) {
+        pause_.stop();
+        apply_();
+    }
+}
+
 void SqlEditor::fitHeight() {
     setFixedHeight(
         std::clamp(lines() + 1, lines_, std::max(lines_, isReadOnly() ? 0 : 2 * lines_ + 2)) * textHeight(0) + 10);
@@ -70,11 +86,17 @@ void SqlEditor::takeTheme() {
 }
 
 bool SqlEditor::event(QEvent* event) {
+    // A form that is being hidden may be in the middle of an undo.
+    if (event->type() == QEvent::FocusOut && isVisible()) {
+        applyNow();
+    }
     // Scintilla would keep keys such as Ctrl+L from the menus, for commands that nobody expects here.
     if (event->type() == QEvent::ShortcutOverride) {
         const auto* key = static_cast<QKeyEvent*>(event);
         const bool isCommand = key->modifiers().testFlag(Qt::ControlModifier) && key->key() < Qt::Key_Escape;
-        if (isCommand && !QList<int>{Qt::Key_A, Qt::Key_C, Qt::Key_V, Qt::Key_X}.contains(key->key())) {
+        const bool isFunction = key->key() >= Qt::Key_F1 && key->key() <= Qt::Key_F35;
+        if (isFunction || (isCommand && !QList<int>{Qt::Key_A, Qt::Key_C, Qt::Key_V, Qt::Key_X}.contains(key->key()))) {
+            applyNow();
             return false;
         }
     }

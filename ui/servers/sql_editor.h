@@ -1,7 +1,10 @@
 // A box for SQL, highlighted in the colours of the theme.
 #pragma once
 
+#include <QTimer>
 #include <Qsci/qsciscintilla.h>
+
+#include <functional>
 
 namespace mw {
 
@@ -12,6 +15,10 @@ public:
 
     /// Unlike typing, this is not announced as a change.
     void showSql(const QString& sql);
+    /// Half-typed SQL should not reach a server, so this waits for a pause, a shortcut or the focus to leave.
+    void whenTypingPauses(std::function<void()> apply);
+    /// It holds text that has not been applied yet.
+    bool isTyping() const { return pause_.isActive(); }
 
 protected:
     bool event(QEvent* event) override;
@@ -21,9 +28,12 @@ protected:
 private:
     void takeTheme();
     void fitHeight();
+    void applyNow();
 
     int lines_;
     QString hint_;
+    QTimer pause_;
+    std::function<void()> apply_;
 };
 
 } // namespace mw
