@@ -24,6 +24,15 @@ SettingEditor* makeConnectionEditor(const Subject& subject, const SettingSpec& s
 SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeOrderEditor(const Subject& subject, const SettingSpec& spec);
+
+// In column_editors.cpp.
+SettingEditor* makeOwnColumnEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeFlagColumnEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makePairEditor(const Subject& subject, const SettingSpec& spec);
+
+// In roles_editor.cpp.
+SettingEditor* makeRolesEditor(const Subject& subject, const SettingSpec& spec);
 
 // In increment_editor.cpp.
 SettingEditor* makeIncrementEditor(const Subject& subject, const SettingSpec& spec);

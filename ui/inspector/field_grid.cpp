@@ -2,6 +2,7 @@
 #include "ui/inspector/field_grid.h"
 
 #include "ui/theme/controls.h"
+#include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 
 #include <QHeaderView>
@@ -27,8 +28,9 @@ public:
             return new QLineEdit(cell.text, parent);
         }
         auto* picker = new Picker(parent);
-        picker->setEditable(true);
+        picker->setEditable(!cell.isClosed);
         picker->addItems(cell.choices);
+        picker->setCurrentIndex(picker->findText(cell.text.isEmpty() ? cell.hint : cell.text));
         picker->setEditText(cell.text);
         picker->view()->setMinimumWidth(140);
         auto* self = const_cast<FieldDelegate*>(this);
@@ -39,11 +41,28 @@ public:
         return picker;
     }
 
-    void setEditorData(QWidget* editor, const QModelIndex& /*index*/) const override { fieldOf(editor)->selectAll(); }
+    void setEditorData(QWidget* editor, const QModelIndex& /*index*/) const override {
+        if (QLineEdit* field = fieldOf(editor)) {
+            field->selectAll();
+        }
+    }
 
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override {
-        if (const QString text = fieldOf(editor)->text(); text != cellAt(index).text) {
+        const QLineEdit* field = fieldOf(editor);
+        const QString text = field ? field->text() : static_cast<QComboBox*>(editor)->currentText();
+        if (text != cellAt(index).text && (field || !text.isEmpty())) {
             Q_EMIT grid_.edited(index.row(), index.column(), text);
+        }
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        constexpr int arrowRoom = 17;
+        const FieldGrid::Cell& shown = cellAt(index);
+        const int textWidth = option.fontMetrics.horizontalAdvance(shown.text.isEmpty() ? shown.hint : shown.text);
+        if (shown.isClosed && textWidth + arrowRoom <= option.rect.width()) {
+            const QRectF cell = option.rect;
+            paintIcon(*painter, {cell.right() - 13, cell.center().y() - 4, 9, 9}, "chevron-down", colors().muted);
         }
     }
 
@@ -66,6 +85,7 @@ protected:
 private:
     const FieldGrid::Cell& cellAt(const QModelIndex& index) const { return grid_.cell(index.row(), index.column()); }
 
+    /// Null for a closed list.
     static QLineEdit* fieldOf(QWidget* editor) {
         auto* picker = qobject_cast<QComboBox*>(editor);
         return picker ? picker->lineEdit() : static_cast<QLineEdit*>(editor);

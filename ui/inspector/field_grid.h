@@ -17,6 +17,8 @@ public:
         QString hint;
         /// Offered while editing.
         QStringList choices;
+        /// Nothing but one of the choices can be given.
+        bool isClosed = false;
         std::optional<bool> ticked;
 
         bool operator==(const Cell&) const = default;

@@ -1,10 +1,11 @@
 // The editors of settings that have a row for each column: types, constants, and columns to tick and rename.
 #include "core/base/text.h"
 #include "core/engine/check.h"
+#include "ui/document/job_edits.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/editors.h"
 #include "ui/inspector/field_grid.h"
-#include "ui/inspector/mapping.h"
+#include "ui/inspector/mapping_settings.h"
 #include "ui/theme/controls.h"
 
 namespace mw {
@@ -107,29 +108,91 @@ private:
     }
 };
 
+/// What is given for the columns that another setting writes to a table is more columns of that table.
+bool valuesAreColumns(const Subject& subject, const SettingSpec& spec) {
+    const SettingSpec* names = findSpec(subject.specs(), spec.namesFrom);
+    return names != nullptr && names->to == Side::Own;
+}
+
 class ValuesEditor : public GridEditor {
 public:
     ValuesEditor(const Subject& owner, const SettingSpec& declared)
-        : GridEditor(owner, declared, {tr("Column"), tr("Value")}) {}
+        : GridEditor(owner, declared,
+                     {tr("Column"), valuesAreColumns(owner, declared) ? tr("Table column") : tr("Value")}),
+          takesColumns_(valuesAreColumns(owner, declared)) {}
 
     void refresh() override {
-        std::vector<std::string> names;
-        for (const Pair& pair : readPairs(subject().settings()[spec().namesFrom])) {
-            names.push_back(pair.to);
-        }
+        readNames();
+        const QStringList choices = takesColumns_ ? toQtList(tableColumns(subject())) : QStringList();
+        const QString unset = takesColumns_ ? tr("none") : spec().namesFrom.empty() ? tr("default") : tr("null");
         FieldGrid::Rows rows;
-        for (const std::string& name : withStrayNames(names)) {
-            const Setting constant = memberFor(value(), name).second;
-            rows.push_back(
-                {{.text = toQt(name)},
-                 {.text = toQt(constant.text()), .editable = true, .hint = constant.isNull() ? tr("null") : ""}});
+        for (const std::string& name : withStrayNames(names_)) {
+            const Setting given = memberFor(value(), name).second;
+            rows.push_back({{.text = toQt(name)},
+                            {.text = toQt(given.text()),
+                             .editable = true,
+                             .hint = given.isNull() ? unset : "",
+                             .choices = choices}});
         }
         grid().setRows(rows);
     }
 
 private:
+    void readNames() {
+        const NodeOutline& outline = subject().outline();
+        if (!spec().namesFrom.empty()) {
+            names_.clear();
+            for (const Pair& pair : readPairs(subject().settings()[spec().namesFrom])) {
+                names_.push_back(pair.to);
+            }
+        } else if (spec().from != Side::Own || !outline.createsTable) {
+            names_ = subject().columns(spec().from);
+        } else if (outline.ports.contains(tablePort)) {
+            // A half-filled row is a fault, which hides a new table's columns. The last known ones stay meanwhile.
+            names_ = outline.ports.at(tablePort).names();
+        }
+    }
+
     void edit(int row, int /*column*/, const QString& text) override {
-        setMember(memberAt(row).first, text.isEmpty() ? Setting() : readConstant(text));
+        const Setting given = takesColumns_ ? Setting(text.toStdString()) : readConstant(text);
+        setMember(memberAt(row).first, text.isEmpty() ? Setting() : given);
+    }
+
+    bool takesColumns_;
+    std::vector<std::string> names_;
+};
+
+/// Columns in an order. Picking one that is listed already swaps the two.
+class OrderEditor : public GridEditor {
+public:
+    OrderEditor(const Subject& owner, const SettingSpec& declared)
+        : GridEditor(owner, declared, {tr("Columns, in order")}) {}
+
+    void refresh() override {
+        const QStringList columns = toQtList(subject().columns(spec().from));
+        FieldGrid::Rows rows;
+        for (const Setting& name : value().items()) {
+            rows.push_back({{.text = toQt(name.text()),
+                             .editable = true,
+                             .choices = columns + QStringList{removal()},
+                             .isClosed = true}});
+        }
+        rows.push_back(
+            {{.editable = !columns.isEmpty(), .hint = tr("Add a column"), .choices = columns, .isClosed = true}});
+        grid().setRows(rows);
+    }
+
+private:
+    static QString removal() { return tr("(remove)"); }
+
+    void edit(int row, int /*column*/, const QString& text) override {
+        std::vector<Setting> names = value().items();
+        names.resize(std::max<std::size_t>(names.size(), row + 1));
+        const Setting picked = text == removal() ? Setting() : Setting(text.toStdString());
+        std::ranges::replace(names, picked, Setting(names[row]));
+        names[row] = picked;
+        std::erase(names, Setting());
+        subject().set(spec(), names.empty() ? Setting() : Setting::list(names));
     }
 };
 
@@ -212,6 +275,10 @@ SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec) 
 
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec) {
     return new ValuesEditor(subject, spec);
+}
+
+SettingEditor* makeOrderEditor(const Subject& subject, const SettingSpec& spec) {
+    return new OrderEditor(subject, spec);
 }
 
 SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& spec) {

@@ -1,8 +1,8 @@
 // Shows all of a node's Pairs settings between the same two sides in one mapper, and writes its lines back.
-#include "core/engine/check.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/column_mapper.h"
 #include "ui/inspector/editors.h"
+#include "ui/inspector/mapping_settings.h"
 #include "ui/theme/controls.h"
 
 #include <QCheckBox>
@@ -45,7 +45,7 @@ public:
     }
 
     void refresh() override {
-        const Mapping mapping = read();
+        const Mapping mapping = readMapping(subject(), spec());
         mapper_->setMapping(mapping);
         title_->setText(mapping.roles.size() == 1 ? toQt(mapping.roles.front().label) : tr("Keys and columns"));
         rightTitle_->setText(sideTitle(spec().to, mapping.namesTargets));
@@ -67,51 +67,8 @@ private:
                                     : QString();
     }
 
-    Mapping read() const {
-        const Setting& settings = subject().settings();
-        Mapping mapping{.sources = subject().columns(spec().from),
-                        .namesTargets = spec().to == Side::Own && subject().outline().createsTable};
-        if (!mapping.namesTargets) {
-            mapping.targets = subject().columns(spec().to);
-        }
-        for (const SettingSpec& each : subject().specs()) {
-            if (sharesMapper(spec(), each) && applies(each, subject().specs(), settings)) {
-                mapping.roles.push_back({each.name, each.label});
-            }
-        }
-        std::vector<std::string> given;
-        for (std::size_t role = 0; role < mapping.roles.size(); ++role) {
-            for (const Pair& pair : readPairs(settings[mapping.roles[role].setting])) {
-                mapping.lines.push_back({pair, role});
-                given.push_back(pair.to);
-            }
-        }
-        for (std::size_t role = 0; role < mapping.roles.size(); ++role) {
-            const std::string& name = mapping.roles[role].setting;
-            for (const Pair& pair : readPairs(subject().outline().implied[name])) {
-                if (!settings.has(name) && !findName(given, pair.to)) {
-                    mapping.lines.push_back({pair, role});
-                }
-            }
-        }
-        return mapping;
-    }
-
     void write(const Mapping& mapping) {
-        std::vector<Setting::Member> edits;
-        for (std::size_t role = 0; role < mapping.roles.size(); ++role) {
-            const std::vector<Pair> pairs = mapping.pairsOf(role);
-            const std::string& name = mapping.roles[role].setting;
-            const bool wasImplied = subject().outline().implied.has(name);
-            // Left out, a setting may mean "all", so an emptied one stays as a list. Empty keys mean that every
-            // row meets every other, which removing a line must not bring about.
-            if (!pairs.empty() || wasImplied) {
-                edits.emplace_back(name, writePairs(pairs));
-            } else if (!mapper_->sheet().mapping().pairsOf(role).empty()) {
-                edits.emplace_back(name, mapping.roles[role].isKey() ? Setting() : Setting::list());
-            }
-        }
-        subject().set(tr("Map columns"), edits);
+        subject().set(tr("Map columns"), mappingEdits(subject(), mapper_->sheet().mapping(), mapping));
     }
 
     ColumnMapper* mapper_;

@@ -53,8 +53,11 @@ private:
 class PickEditor : public SettingEditor {
 public:
     PickEditor(const Subject& owner, const SettingSpec& declared)
-        : SettingEditor(owner, declared, LabelPlace::Beside), picker_(new Picker) {
-        rowLayout(this)->addWidget(picker_);
+        : SettingEditor(owner, declared, LabelPlace::Beside), picker_(new Picker),
+          unset_(wrappedLabel(toQt(declared.help), "muted")) {
+        auto* layout = columnLayout(this, 2);
+        layout->addWidget(picker_);
+        layout->addWidget(unset_);
         adopt(picker_);
         picker_->setPlaceholderText(tr("Choose…"));
         connect(picker_, &QComboBox::activated, this, [this] {
@@ -70,10 +73,13 @@ public:
             options.emplace(options.begin(), workedOut.isEmpty() ? tr("None") : tr("Automatic: %1").arg(workedOut), "");
         }
         picker_->offer(options, toQt(settingOr(subject().settings(), spec()).text()));
+        // "None" does not say what holds without a choice.
+        unset_->setVisible(spec().kind == SettingKind::Choice && !spec().required && picker_->value().isEmpty());
     }
 
 private:
     Picker* picker_;
+    QLabel* unset_;
 };
 
 class NameEditor : public SettingEditor {

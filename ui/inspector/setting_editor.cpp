@@ -1,6 +1,7 @@
 // The editor of a setting, and the choice of one for each kind.
 #include "ui/inspector/setting_editor.h"
 
+#include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/editors.h"
@@ -17,7 +18,7 @@ class TypingFilter : public QObject {
 public:
     TypingFilter(QWidget* field, JobDocument& document) : QObject(field), document_(document) {}
 
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    bool eventFilter(QObject* watched, QEvent* event) override {
         if (event->type() == QEvent::FocusIn) {
             document_.endGesture();
         }
@@ -25,7 +26,9 @@ public:
             return false;
         }
         const auto* key = static_cast<QKeyEvent*>(event);
-        return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+        // A box for SQL lets these pass by itself, once it has applied what was typed.
+        return !watched->inherits("QsciScintilla") &&
+               (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo));
     }
 
 private:
@@ -56,6 +59,11 @@ public:
 private:
     std::function<void()> onLeave_;
 };
+
+bool hasRoles(const Subject& subject) {
+    const Node* node = subject.job().document.job().find(subject.name());
+    return node != nullptr && typeOf(*node).hasRoles;
+}
 
 } // namespace
 
@@ -91,8 +99,9 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     case SettingKind::OutputFile:
         return makeLineEditor(subject, spec);
     case SettingKind::Notes:
-    case SettingKind::TextList:
         return makeLinesEditor(subject, spec);
+    case SettingKind::TextList:
+        return spec.from == Side::None ? makeLinesEditor(subject, spec) : makeOrderEditor(subject, spec);
     case SettingKind::Query:
         return makeQueryEditor(subject, spec);
     case SettingKind::Statements:
@@ -100,17 +109,25 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     case SettingKind::Boolean:
         return makeTickEditor(subject, spec);
     case SettingKind::Choice:
-    case SettingKind::FlagColumn:
-    case SettingKind::Pair:
         return makePickEditor(subject, spec);
+    case SettingKind::FlagColumn:
+        return makeFlagColumnEditor(subject, spec);
+    case SettingKind::Pair:
+        return makePairEditor(subject, spec);
     case SettingKind::Column:
+        if (spec.from == Side::Own) {
+            return makeOwnColumnEditor(subject, spec);
+        }
         return spec.from == Side::None ? makeLineEditor(subject, spec) : makePickEditor(subject, spec);
     case SettingKind::Connection:
         return makeConnectionEditor(subject, spec);
     case SettingKind::Table:
         return makeNameEditor(subject, spec);
     case SettingKind::Pairs:
-        return spec.to == Side::None ? makeColumnListEditor(subject, spec) : makeMappingEditor(subject, spec);
+        if (spec.to == Side::None) {
+            return makeColumnListEditor(subject, spec);
+        }
+        return hasRoles(subject) ? makeRolesEditor(subject, spec) : makeMappingEditor(subject, spec);
     case SettingKind::Types:
         return makeTypesEditor(subject, spec);
     case SettingKind::Increment:

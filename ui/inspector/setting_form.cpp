@@ -10,10 +10,13 @@
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace mw {
 namespace {
 
 constexpr int rowSpacing = 8;
+constexpr int fieldHeight = 28;
 
 } // namespace
 
@@ -90,7 +93,10 @@ void SettingForm::addSetting(const SettingSpec& spec) {
     SettingEditor* editor = makeEditor(subject_, spec);
     QBoxLayout* content = rowLayout(nullptr, 2);
     if (editor->labelPlace() == Place::Beside) {
-        content->addWidget(formLabel(toQt(spec.label)));
+        // Level with the editor's first line, whatever comes beneath that.
+        QLabel* label = formLabel(toQt(spec.label));
+        label->setMinimumHeight(fieldHeight);
+        content->addWidget(label, 0, Qt::AlignTop);
     } else if (editor->labelPlace() == Place::Above) {
         content->setDirection(QBoxLayout::TopToBottom);
         content->setSpacing(6);
@@ -139,8 +145,10 @@ void SettingForm::refresh() {
         if (!visible) {
             continue;
         }
-        for (const auto& [name, editor] : row.editors) {
-            editor->refresh();
+        for (std::set<SettingEditor*> done; const auto& [name, editor] : row.editors) {
+            if (done.insert(editor).second) {
+                editor->refresh();
+            }
         }
         // The fault of a folded setting goes to the top, where it cannot be missed.
         const bool inView = row.group.empty() || sections_.at(row.group).toggle->isChecked();
