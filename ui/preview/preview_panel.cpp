@@ -9,6 +9,7 @@
 #include "ui/inspector/fault_list.h"
 #include "ui/preview/flag_chips.h"
 #include "ui/preview/rows_grid.h"
+#include "ui/preview/table_views.h"
 #include "ui/theme/controls.h"
 
 namespace mw {
@@ -32,7 +33,8 @@ const Fault* firstInTheWay(const std::vector<Fault>& faults, const OpenJob& open
 } // namespace
 
 PreviewPanel::PreviewPanel(OpenJob& job)
-    : job_(job), ports_(new Picker), chips_(new FlagChips), summary_(plainLabel({}, "muted")),
+    : job_(job), views_(new TableViews(job, [this](const Wire& port) { showPort(port); })), ports_(new Picker),
+      chips_(new FlagChips), summary_(plainLabel({}, "muted")),
       pause_(iconButton("pause-fill", tr("Pause the live preview"),
                         [this] { job_.preview.setPaused(!job_.preview.isPaused()); })),
       cap_(new Notice(Notice::Tone::Warning, tr("Read all rows"), [this] { job_.preview.setRowCap({}); })),
@@ -53,6 +55,7 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     bar->addWidget(pause_);
     bar->addWidget(iconButton("arrow-clockwise", tr("Read the sources again"), [this] { job_.refresh(); }));
     auto* layout = columnLayout(this);
+    layout->addWidget(views_);
     layout->addLayout(bar);
     layout->addWidget(cap_);
     layout->addWidget(fault_);
@@ -117,6 +120,7 @@ void PreviewPanel::refresh() {
     const PortReport* counts = port ? findPort(preview.report(), *port) : nullptr;
     chips_->showCounts(counts ? counts->flags : std::nullopt,
                        port && isWhole(preview.report(), job_.document.job(), port->node));
+    views_->refresh();
     grid_->showRows(preview.rows(), chips_->filter());
     grid_->setEmptyText(emptyText());
     summary_->setText(summary());

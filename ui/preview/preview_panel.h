@@ -15,6 +15,7 @@ class Notice;
 class OpenJob;
 class Picker;
 class RowsGrid;
+class TableViews;
 
 class PreviewPanel : public QWidget {
     Q_OBJECT
@@ -39,6 +40,7 @@ private:
     QString blockingFault() const;
 
     OpenJob& job_;
+    TableViews* views_;
     Picker* ports_;
     FlagChips* chips_;
     QLabel* summary_;
