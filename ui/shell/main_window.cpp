@@ -84,6 +84,8 @@ MainWindow::~MainWindow() {
 QWidget* MainWindow::buildTopBar() {
     tabs_->setObjectName("jobTabs");
     tabs_->setExpanding(false);
+    // Tabs are measured in the bar's font, and drawn in the style sheet's.
+    tabs_->setFont(uiFont(13, QFont::Medium));
     tabs_->setElideMode(Qt::ElideRight);
     tabs_->setFocusPolicy(Qt::NoFocus);
     run_ = textButton(tr("Run"), "primary", [this] {

@@ -13,7 +13,8 @@
 namespace mw {
 namespace {
 
-constexpr int pageWidth = 760;
+constexpr int pageWidth = 960;
+constexpr int cardsInRow = 3;
 
 } // namespace
 
@@ -34,13 +35,13 @@ StartPage::StartPage() : recent_(columnLayout(nullptr, 2)) {
     auto* cards = new QGridLayout;
     cards->setSpacing(12);
     for (int index = 0; const Example& example : examples()) {
-        cards->addWidget(exampleCard(example), index / 2, index % 2);
+        cards->addWidget(exampleCard(example), index / cardsInRow, index % cardsInRow);
         ++index;
     }
 
     auto* column = new QWidget;
     column->setFixedWidth(pageWidth);
-    auto* layout = columnLayout(column, 12, {0, 52, 0, 32});
+    auto* layout = columnLayout(column, 12, {0, 32, 0, 24});
     layout->addLayout(title);
     layout->addWidget(
         plainLabel(tr("Design a warehouse load, and see the flag of every row before anything is written.")));
@@ -64,7 +65,7 @@ QWidget* StartPage::exampleCard(const Example& example) {
     QPushButton* card = textButton({}, "card", [this, &example] { Q_EMIT exampleChosen(example); });
     card->setObjectName(toQt(example.name));
     card->setAccessibleName(toQt(example.title));
-    card->setFixedHeight(128);
+    card->setFixedHeight(156);
     auto* layout = columnLayout(card, 6, {18, 16, 18, 14});
     layout->addWidget(plainLabel(toQt(example.title), "title"));
     layout->addWidget(wrappedLabel(toQt(example.summary)));
