@@ -7,6 +7,7 @@
 #include "ui/inspector/field_grid.h"
 #include "ui/inspector/inspector.h"
 #include "ui/preview/rows_grid.h"
+#include "ui/servers/sql_editor.h"
 #include "ui/theme/theme.h"
 
 #include <QAbstractButton>
@@ -123,6 +124,12 @@ void Driver::settle() {
     // With no window manager, nothing gives the window the focus back after a dialog.
     window_->activateWindow();
     waitUntil([this] { return window_->isActiveWindow(); }, "the focus");
+    waitUntil(
+        [] {
+            const auto* box = dynamic_cast<SqlEditor*>(QApplication::focusWidget());
+            return box == nullptr || !box->isTyping();
+        },
+        "a pause in the typing");
     waitUntil(
         [this] {
             return !window_->current() || (!bench().job().connections.isTrying() && bench().job().check.isCurrent() &&
@@ -280,6 +287,7 @@ void Driver::pick(QWidget* picker, const QString& option) {
         QTest::keyClick(box->view(), Qt::Key_Down);
     }
     QTest::keyClick(box->view(), Qt::Key_Return);
+    QCoreApplication::processEvents();
     settle();
 }
 
@@ -290,7 +298,14 @@ void Driver::clickCell(const QString& setting, const QString& row, int column) {
         ++index;
     }
     require(index < table->rowCount(), "No row for " + row);
+    table->scrollToItem(table->item(index, column));
     click(table->viewport(), table->visualItemRect(table->item(index, column)).center());
+}
+
+void Driver::pickInCell(const QString& setting, const QString& row, int column, const QString& option) {
+    clickCell(setting, row, column);
+    const auto* table = qobject_cast<FieldGrid*>(control(setting));
+    pick(table->indexWidget(table->currentIndex()), option);
 }
 
 void Driver::mapColumns(const std::string& from, const std::string& to) {

@@ -62,6 +62,7 @@ public:
     void pick(const QString& setting, const QString& option);
     void pick(QWidget* picker, const QString& option);
     void clickCell(const QString& setting, const QString& row, int column);
+    void pickInCell(const QString& setting, const QString& row, int column, const QString& option);
     void mapColumns(const std::string& from, const std::string& to);
     void changeLine(const std::string& to, const QString& choice);
 
