@@ -11,6 +11,9 @@ class CsvTest : public TunedTest {
 private slots:
     void dialects();
     void givenDialect();
+    void guessedTitleIsWarnedOf();
+    void headerWithYears();
+    void markThatCouldBeEither();
     void columnNames();
     void quoting();
     void ownOutputReadsBackTheSame();
@@ -64,6 +67,24 @@ void CsvTest::givenDialect() {
     expect(rowsOf("a,b\nNULL,n/a\nnull,1\n", R"("nulls": ["NULL", "n/a"])"), "a,b\n,\nnull,1\n");
     expect(rowsOf("a,b\n", R"("header_row": 5)"), mentions({"header_row", "no header on line 5"}));
     expect(rowsOf("a,b\n", R"("delimiter": "ab")"), refused({"in, delimiter"}));
+}
+
+void CsvTest::guessedTitleIsWarnedOf() {
+    expect(rowsOf("Sales report\n\na,b\nx,1\n"), "a,b\nx,1\n");
+    expect(check(), {"warning: in, header_row", {"Line 3", "title"}});
+    expect(rowsOf("Sales report\n\na,b\nx,1\n", R"("header_row": 3)"), "a,b\nx,1\n");
+    expect(check(), "");
+}
+
+void CsvTest::headerWithYears() {
+    expect(rowsOf("Sales report\n\nregion,2023,2024\nnorth,1,2\n"), "region,2023,2024\nnorth,1,2\n");
+}
+
+void CsvTest::markThatCouldBeEither() {
+    const std::string whole = R"("types": {"n": "integer"})";
+    expect(rowsOf("k;n\na;1.000\n", whole), failed({"1.000", "decimal_mark"}));
+    expect(rowsOf("k;n\na;1.000\n", whole + R"(, "decimal_mark": ",")"), "k,n\na,1000\n");
+    expect(rowsOf("k;n\na;1.000\n", whole + R"(, "decimal_mark": ".")"), "k,n\na,1\n");
 }
 
 void CsvTest::columnNames() {
