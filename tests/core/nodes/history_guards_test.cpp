@@ -195,8 +195,16 @@ void HistoryGuardsTest::halfMadeNodesHaveFaults() {
         };
         expect(tryWith(whole), {"done", {}});
         // Binding is the same everywhere, so the servers try only what is most often seen: a setting left empty.
-        const Words values = driver() == "sqlite" ? Words{"null", R"("")", "[]", "{}", R"("id")", R"(["absent"])",
-                                                          R"([""])", "[{}]", R"({"to": ""})", R"({"column": "c"})"}
+        const Words values = driver() == "sqlite" ? Words{"null",
+                                                          R"("")",
+                                                          "[]",
+                                                          "{}",
+                                                          R"("id")",
+                                                          R"(["absent"])",
+                                                          R"([""])",
+                                                          "[{}]",
+                                                          R"({"to": ""})",
+                                                          R"({"column": "c"})"}
                                                   : Words{"null"};
         for (std::size_t at = 0; at < whole.size(); ++at) {
             for (const std::string& value : values) {
@@ -212,27 +220,27 @@ void HistoryGuardsTest::halfMadeNodesHaveFaults() {
 
 void HistoryGuardsTest::smallLoadIntoALargeTable() {
     const std::string few = "k5,Bern,2024-01-03\nfresh,Rome,2024-01-02\nk5,Lima,2024-01-02\nk6,Oslo,2024-01-01\n";
-    const std::string stamp = R"(, "last_seen": "seen")";
-    for (const auto& [kind, settings, written] :
+    const std::string unreadable = driver() == "sqlite" ? "'never'" : isMysql() ? "'2024-01-00'" : "'10000-01-01'";
+    const std::string query = "SELECT * FROM t WHERE id <> 'k900' ORDER BY 1, 2, 3";
+    for (const auto& [kind, own, written] :
          {std::tuple{"dimension", cities + R"(, "unknown": {"sk": -1, "id": "?"})", "done t +3 ~1 -0"},
           {"satellite", citySatellite, "done t +3 ~0 -0"},
-          {"hub", hub + stamp, "done t +1 ~2 -0"},
-          {"hub", hub + stamp + R"(, "hash": "exact")", "done t +1 ~2 -0"}}) {
+          {"hub", hub, "done t +1 ~2 -0"},
+          {"hub", hub + R"(, "hash": "exact")", "done t +1 ~2 -0"}}) {
+        const std::string settings = own + R"(, "last_seen": "seen")";
         sql("DROP TABLE IF EXISTS t");
         setTarget(kind, "id,city,at", settings);
         expect(night(members(12'000), "2024-02-01"), {"done t +1200", {}});
-        sql(isMysql() ? "ANALYZE TABLE t" : "ANALYZE t");
-        given["run_time"] = "2024-02-02";
+        sql("CREATE TABLE kept AS SELECT * FROM t");
         // The port `table` needs every stored row.
         setTarget(kind, "id,city,at", settings, {csvTarget("passed", "t"), csvTarget("whole", "t.table")});
-        feed(few);
-        sql("CREATE TABLE kept AS SELECT * FROM t");
-        expect(run(), written);
+        expect(night(few, "2024-02-02"), written);
         const std::string passed = read("passed.csv");
-        const std::string query = "SELECT * FROM t ORDER BY 1, 2, 3";
         const std::string table = sql(query);
-        sql("DELETE FROM t; INSERT INTO t SELECT * FROM kept; DROP TABLE kept");
-        sql(isMysql() ? "ANALYZE TABLE t" : "ANALYZE t");
+        // A value that cannot be read shows whether its row is fetched.
+        sql("DELETE FROM t; INSERT INTO t SELECT * FROM kept; DROP TABLE kept; UPDATE t SET seen = " + unreadable +
+            " WHERE id = 'k900'; " + (isMysql() ? "ANALYZE TABLE t" : "ANALYZE t"));
+        expect(run(), failed({"seen"}));
         setTarget(kind, "id,city,at", settings, {csvTarget("passed", "t")});
         expect(night(few), written);
         expect(read("passed.csv"), passed);

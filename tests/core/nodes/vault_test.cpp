@@ -82,13 +82,13 @@ void VaultTest::hashIsTheIdentity() {
 
 void VaultTest::hubsLinkAndSatelliteInOneRun() {
     const auto setChain = [&](const std::string& ending) {
-        setTarget("hub", "id,shop,city,at", R"("keys": ["id"], "key": "id_hk", "hash": "exact")",
-                  {target("hub", "shops", "t", R"("keys": ["shop"], "key": "shop_no")"),
-                   target("link", "l", "shops", R"("keys": ["id_hk", "shop_no"], "key": "hk", "hash": "exact",
+        setTarget(
+            "hub", "id,shop,city,at", R"("keys": ["id"], "key": "id_hk", "hash": "exact")",
+            {target("hub", "shops", "t", R"("keys": ["shop"], "key": "shop_no")"),
+             target("link", "l", "shops", R"("keys": ["id_hk", "shop_no"], "key": "hk", "hash": "exact",
                           "hash_of": ["shop", "id"], "record_source": {"value": "crm", "to": "origin"})"),
-                   target("satellite", "s", "l",
-                          R"("keys": ["hk"], "columns": ["city"], "load_time": {"from": "at", "to": "since"})" +
-                              ending)});
+             target("satellite", "s", "l",
+                    R"("keys": ["hk"], "columns": ["city"], "load_time": {"from": "at", "to": "since"})" + ending)});
     };
     setChain("");
     expect(night("a,p,Oslo,2024-01-01\nb,q,Bern,2024-01-01\na,p,Rome,2024-01-02\n"),
@@ -104,11 +104,11 @@ void VaultTest::hubsLinkAndSatelliteInOneRun() {
 }
 
 void VaultTest::oneHubFedTwice() {
-    setTarget("hub", "id,boss", R"("keys": ["id"], "key": "n", "key_as": "id_no", "last_seen": "seen")",
-              {target("hub", "up", "t",
-                      R"("keys": [{"from": "boss", "to": "id"}], "key": "n", "key_as": "boss_no", "last_seen": "seen")",
-                      "t"),
-               target("link", "l", "up", R"("keys": ["id_no", "boss_no"], "key": "n")")});
+    setTarget(
+        "hub", "id,boss", R"("keys": ["id"], "key": "n", "key_as": "id_no", "last_seen": "seen")",
+        {target("hub", "up", "t",
+                R"("keys": [{"from": "boss", "to": "id"}], "key": "n", "key_as": "boss_no", "last_seen": "seen")", "t"),
+         target("link", "l", "up", R"("keys": ["id_no", "boss_no"], "key": "n")")});
     expect(night("a,b\nb,c\n", "2024-01-01"), "done t +2 ~0 -0 up +1 ~0 -0 l +2 ~0 -0");
     feed("d,e\nb,d\nc,a\n");
     given["run_time"] = "2024-01-02";
