@@ -40,7 +40,8 @@ void followLine(const Subject& subject, const Mapping& mapping, const MappingLin
                 const std::optional<MappingLine>& after, std::vector<Setting::Member>& edits) {
     for (const SettingSpec& spec : subject.specs()) {
         const bool isOfRole = spec.namesFrom == mapping.roles[before.role].setting;
-        if (spec.kind != SettingKind::Values || !(isOfRole || (spec.from == Side::Own && mapping.namesTargets))) {
+        const bool isOfNewTable = spec.from == Side::Own && mapping.namesTargets;
+        if (spec.kind != SettingKind::Values || (!isOfRole && !isOfNewTable)) {
             continue;
         }
         std::vector<Setting::Member> kept;
