@@ -51,16 +51,6 @@ Column readTimes(const ChangePlan& plan, const KeyedRows& rows, Arena& arena, Re
     return times;
 }
 
-void refuseNullKeys(const Projection& keys, std::span<const Column> columns, std::size_t rows, Refusals& refusals) {
-    for (std::size_t part = 0; part < columns.size(); ++part) {
-        for (std::size_t row = 0; row < rows; ++row) {
-            if (columns[part][row].isNull()) {
-                refusals.add(row, "the key " + printable(keys.names()[part]) + " is null, and match_nulls is off");
-            }
-        }
-    }
-}
-
 } // namespace
 
 Value ChangePlan::runTimeValue() const {

@@ -16,11 +16,11 @@ void History::load(const StoredVersions& stored) {
     stored_.add(index_.add(stored.rows.keys, stored.rows.spelledKeys), stored);
 }
 
-void History::addFixture(const Keys& keys, std::int64_t surrogate) {
+void History::addFixture(const Keys& keys, std::int64_t surrogate, std::string_view values) {
     Arena arena;
     const bool isLoose = plan_.change.keys.rules.isLoose();
     const Column spelled = isLoose ? packRows(keys.columns, plan_.change.keys.input.types(), 1, arena) : nullptr;
-    stored_.addFixture(index_.add(keys, spelled)[0], {surrogate});
+    stored_.addFixture(index_.add(keys, spelled)[0], surrogate, values);
 }
 
 void History::infer(const KeyedRows& rows) {
@@ -104,9 +104,8 @@ void History::applyKey(KeyId key, std::span<RowNumber> rows) {
 void History::judgeUnknown(const StoredHistory::Fixture& fixture, std::span<const RowNumber> rows) {
     for (const RowNumber row : rows) {
         const VersionValues given = plan_.split(heldValues_[row]);
-        const VersionValues kept = fixture.row == noRow ? VersionValues() : plan_.split(stored_.valuesOf(fixture));
-        const bool agrees = fixture.row != noRow && !held_[row].isDelete && given.history == kept.history &&
-                            given.overwrite == kept.overwrite;
+        const VersionValues kept = plan_.split(stored_.valuesOf(fixture));
+        const bool agrees = !held_[row].isDelete && given.history == kept.history && given.overwrite == kept.overwrite;
         verdicts_[row] = {Flag::Unchanged, agrees ? Refusal::None : Refusal::UnknownMember, false, true,
                           fixture.surrogate};
     }
@@ -189,11 +188,11 @@ void History::closeAbsent(KeyId key) {
     }
 }
 
-VersionRow History::rowOf(const Timeline::Version& version, bool isFirst, Value openEnd) const {
+VersionRow History::rowOf(const Timeline::Version& version, bool isFirst) const {
     const bool isOpen = version.end == Timeline::forever;
     const bool startsEarly = isFirst && !plan_.firstFrom.isNull() && plan_.firstFrom.integer() < version.start;
     return {.from = startsEarly ? plan_.firstFrom : Value::number(version.start),
-            .to = isOpen ? openEnd : Value::number(version.end),
+            .to = isOpen ? stored_.openEnd() : Value::number(version.end),
             .firstSeen = Value::number(version.start),
             .lastSeen = Value::number(version.lastSeen),
             .isCurrent = isOpen,
@@ -232,22 +231,16 @@ void History::addUpdate(KeyId key, const Timeline::Version& version, bool isFirs
 
 void History::collect(KeyId key, std::span<const RowNumber> rows) {
     const auto& versions = timeline_.versions();
-    // Without a setting, a key goes on with the open end that it has.
-    Value openEnd = plan_.openEnd;
     insertOf_.assign(versions.size(), noRow);
     for (RowNumber at = 0; at < versions.size(); ++at) {
         const Timeline::Version& version = versions[at];
         const bool isFirst = at == timeline_.first();
         if (version.stored == Timeline::none) {
             insertOf_[at] = static_cast<RowNumber>(inserts_.size());
-            inserts_.add({rowOf(version, isFirst, openEnd), key, keep(version.values), version.firstRow});
+            inserts_.add({rowOf(version, isFirst), key, keep(version.values), version.firstRow});
             continue;
         }
-        if (const VersionRow stored = stored_.rowAt(version.stored);
-            plan_.hasEnd && plan_.openEnd.isNull() && stored_.isOpen(stored)) {
-            openEnd = stored.to;
-        }
-        addUpdate(key, version, isFirst, rowOf(version, isFirst, openEnd));
+        addUpdate(key, version, isFirst, rowOf(version, isFirst));
     }
     for (const RowNumber row : rows) {
         if (Verdict& verdict = verdicts_[row]; verdict.hasVersion) {
@@ -263,7 +256,7 @@ void History::collect(KeyId key, std::span<const RowNumber> rows) {
 
 void History::addPlaceholder(KeyId key, RowNumber order) {
     scratch_.assign(plan_.change.storedValues.size(), packed::Null);
-    inserts_.add({{.from = plan_.firstFrom, .to = plan_.openEnd, .isCurrent = true, .isInferred = true},
+    inserts_.add({{.from = plan_.firstFrom, .to = stored_.openEnd(), .isCurrent = true, .isInferred = true},
                   key,
                   changedValues_.add(scratch_),
                   static_cast<RowNumber>(held_.size()) + order});

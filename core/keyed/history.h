@@ -34,7 +34,7 @@ public:
     void load(const StoredVersions& stored);
     void finishLoading() { stored_.finish(index_.size()); }
     /// For an unknown member that is not in the table yet.
-    void addFixture(const Keys& keys, std::int64_t surrogate);
+    void addFixture(const Keys& keys, std::int64_t surrogate, std::string_view values);
     /// Those that have no version in the end get a placeholder.
     void infer(const KeyedRows& rows);
     void hold(const KeyedRows& rows);
@@ -84,7 +84,7 @@ private:
     void restate(RowNumber newest);
     void closeAbsent(KeyId key);
     void collect(KeyId key, std::span<const RowNumber> rows);
-    VersionRow rowOf(const Timeline::Version& version, bool isFirst, Value openEnd) const;
+    VersionRow rowOf(const Timeline::Version& version, bool isFirst) const;
     void addUpdate(KeyId key, const Timeline::Version& version, bool isFirst, VersionRow row);
     RowNumber keep(const VersionValues& values);
     void addPlaceholder(KeyId key, RowNumber order);

@@ -25,6 +25,16 @@ Column loosened(Column values, std::size_t rows, KeyRules rules, Arena& arena) {
 
 } // namespace
 
+void refuseNullKeys(const Projection& keys, std::span<const Column> columns, std::size_t rows, Refusals& refusals) {
+    for (std::size_t part = 0; part < columns.size(); ++part) {
+        for (std::size_t row = 0; row < rows; ++row) {
+            if (columns[part][row].isNull()) {
+                refusals.add(row, "the key " + printable(keys.names()[part]) + " is null, and match_nulls is off");
+            }
+        }
+    }
+}
+
 std::string describeKey(const Projection& keys, std::string_view key) {
     return describeValues(keys.names(), keys.types(), packed::cells(key));
 }

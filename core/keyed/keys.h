@@ -37,6 +37,7 @@ inline Keys makeKeys(const Batch& batch, const Projection& projection, KeyRules 
     return makeKeys(projection.apply(batch, arena, refusals), projection.types(), batch.rows, rules, arena);
 }
 
+void refuseNullKeys(const Projection& keys, std::span<const Column> columns, std::size_t rows, Refusals& refusals);
 /// A packed key, for a message.
 std::string describeKey(const Projection& keys, std::string_view key);
 /// Throws a Failure if that many surrogate keys cannot be counted on from `greatest`.

@@ -18,13 +18,22 @@ void StoredHistory::add(const KeyIds& keys, const StoredVersions& stored) {
                     stored.marks[Mark::Current][row].text() == plan_.currentCell,
                     !inferred.isNull() && inferred.integer() != 0});
         if (!surrogate.isNull() && surrogate.integer() <= 0) {
-            addFixture(std::exchange(versioned[row], noKey), {surrogate.integer(), number});
+            fixtures_.emplace(std::exchange(versioned[row], noKey), Fixture{surrogate.integer(), number});
             fixtureSurrogates_.push_back(surrogate.integer());
-        } else if (!surrogate.isNull()) {
-            greatestSurrogate_ = std::max(greatestSurrogate_, surrogate.integer());
+            continue;
+        }
+        greatestSurrogate_ = std::max(greatestSurrogate_, surrogate.isNull() ? 0 : surrogate.integer());
+        if (const Value to = stored.marks[Mark::To][row]; to.isNull()) {
+            hasNullEnd_ = true;
+        } else if (to.integer() > seenOpenEnd_.integer() && isFar(to, marks_[number].isCurrent)) {
+            seenOpenEnd_ = to;
         }
     }
     versions_.add(versioned, stored.marks[Mark::From], stored.marks[Mark::To]);
+}
+
+void StoredHistory::addFixture(KeyId key, std::int64_t surrogate, std::string_view values) {
+    fixtures_.emplace(key, Fixture{surrogate, values_.add(values)});
 }
 
 void StoredHistory::finish(std::size_t keyCount) {
@@ -52,21 +61,28 @@ VersionRow StoredHistory::rowAt(RowNumber position) const {
             marks.isInferred};
 }
 
-/// Other tools end the current version in the year 9999, or at some far day that only its flag explains.
-bool StoredHistory::isOpen(const VersionRow& row) const {
-    constexpr std::int64_t year9999 = 2'932'532 * microsPerDay;
-    if (row.to.isNull()) {
+/// Other tools end the current version on some far day, such as 2099-12-31 or 9999-12-31.
+bool StoredHistory::isFar(Value to, bool isCurrent) const {
+    constexpr std::int64_t year2099 = 47'117 * microsPerDay;
+    constexpr std::int64_t tenYears = 3653 * microsPerDay;
+    if (!plan_.openEnd.isNull() && to.integer() >= plan_.openEnd.integer()) {
         return true;
     }
-    const std::int64_t end = row.to.integer();
-    constexpr std::int64_t tenYears = 3653 * microsPerDay;
-    return plan_.hasEnd && (end >= year9999 || (!plan_.openEnd.isNull() && end >= plan_.openEnd.integer()) ||
-                            (row.isCurrent && end > plan_.runTime.integer() + tenYears));
+    return to.integer() > plan_.runTime.integer() + tenYears && (isCurrent || to.integer() >= year2099);
+}
+
+bool StoredHistory::isOpen(RowNumber position) const {
+    const Value to = versions_.toAt(position);
+    if (to.isNull()) {
+        return true;
+    }
+    const bool isFollowed = position + 1 < versions_.size() && versions_.fromAt(position + 1).number() == to.number();
+    return plan_.hasEnd && !isFollowed && isFar(to, marks_[versions_.rowAt(position)].isCurrent);
 }
 
 Timeline::Version StoredHistory::versionAt(RowNumber position, bool isFirst) const {
     const VersionRow row = rowAt(position);
-    const std::int64_t end = isOpen(row) ? Timeline::forever : row.to.integer();
+    const std::int64_t end = isOpen(position) ? Timeline::forever : row.to.integer();
     std::int64_t start = row.from.isNull() ? Timeline::always : row.from.integer();
     if (isFirst && plan_.rules.hasFirstFrom && !row.firstSeen.isNull() && row.firstSeen.integer() < end) {
         start = std::max(start, row.firstSeen.integer());
@@ -97,7 +113,7 @@ const char* StoredHistory::fill(KeyId key, Timeline& timeline) const {
 bool StoredHistory::isLive(KeyId key) const {
     const auto [begin, end] = key < keyCount_ ? versions_.positionsOf(key) : std::pair<RowNumber, RowNumber>();
     for (RowNumber position = begin; position < end; ++position) {
-        if (const VersionRow row = rowAt(position); isOpen(row) && !row.isInferred) {
+        if (isOpen(position) && !rowAt(position).isInferred) {
             return true;
         }
     }

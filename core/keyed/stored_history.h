@@ -40,13 +40,14 @@ public:
     /// A row with a surrogate key of 0 or less, which stands for the unknown member and never changes.
     struct Fixture {
         std::int64_t surrogate = 0;
-        RowNumber row = noRow;
+        RowNumber row = 0;
     };
 
     explicit StoredHistory(const HistoryPlan& plan);
 
     void add(const KeyIds& keys, const StoredVersions& stored);
-    void addFixture(KeyId key, Fixture fixture) { fixtures_.emplace(key, fixture); }
+    /// For an unknown member that the table may not have yet.
+    void addFixture(KeyId key, std::int64_t surrogate, std::string_view values);
     /// After this, keys that are added to the index have no versions.
     void finish(std::size_t keyCount);
 
@@ -62,7 +63,8 @@ public:
     VersionValues valuesAt(RowNumber position) const { return plan_.split(values_[versions_.rowAt(position)]); }
     /// As the timeline was given it.
     Timeline::Version versionAt(RowNumber position, bool isFirst) const;
-    bool isOpen(const VersionRow& row) const;
+    /// The setting, or else how the table ends its current versions.
+    Value openEnd() const { return plan_.openEnd.isNull() && !hasNullEnd_ ? Value(seenOpenEnd_) : plan_.openEnd; }
     bool isLive(KeyId key) const;
 
 private:
@@ -74,6 +76,9 @@ private:
         bool isInferred;
     };
 
+    bool isFar(Value to, bool isCurrent) const;
+    bool isOpen(RowNumber position) const;
+
     const HistoryPlan& plan_;
     VersionIndex versions_;
     std::size_t keyCount_ = 0;
@@ -83,6 +88,9 @@ private:
     std::map<KeyId, Fixture> fixtures_;
     std::vector<std::int64_t> fixtureSurrogates_;
     std::int64_t greatestSurrogate_ = 0;
+    /// The greatest far end so far, unless some version has none.
+    Narrow seenOpenEnd_;
+    bool hasNullEnd_ = false;
 };
 
 } // namespace mw

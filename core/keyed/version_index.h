@@ -37,6 +37,7 @@ public:
     std::pair<RowNumber, RowNumber> positionsOf(KeyId key) const {
         return {groups_.start(key), groups_.start(key + 1)};
     }
+    std::size_t size() const { return versions_.size(); }
     Value fromAt(RowNumber position) const { return versions_[position].from; }
     Value toAt(RowNumber position) const { return versions_[position].to; }
     bool startTogether(RowNumber left, RowNumber right) const;

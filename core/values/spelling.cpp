@@ -49,11 +49,12 @@ void Spelling::once(std::atomic<bool>& isDone, const Visitor& visit, const std::
 
 const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
     if (!hasDateOrder_) {
-        Evidence<DateOrder> seen;
+        Evidence<DateOrder> seen{.matters = !rules_.survey};
         // Dates with different separators come from different hands, so those of one kind say nothing of the others.
         Evidence<char> separator;
         const auto visit = [&](std::string_view text, bool isOwn) {
             if (const auto style = isOwn ? dateStyleOf(text) : std::nullopt) {
+                seen.matters = true;
                 separator.add(style->separator);
                 seen.conflicts = seen.conflicts || separator.conflicts;
                 seen.add(style->order);
@@ -63,7 +64,7 @@ const Spelling::Evidence<DateOrder>& Spelling::dateOrder() const {
         once(hasDateOrder_, visit, [&] {
             // What one source shows settles nothing for another.
             for (const auto& part : parts_) {
-                seen.conflicts = seen.conflicts || !part->dateOrder().answer;
+                seen.conflicts = seen.conflicts || (part->dateOrder().matters && !part->dateOrder().answer);
                 seen.add(part->dateOrder().answer);
             }
             dateOrder_ = seen;

@@ -35,6 +35,8 @@ public:
     struct Evidence {
         std::optional<Answer> answer;
         bool conflicts = false;
+        /// The column may have values that the answer matters to.
+        bool matters = true;
 
         void add(std::optional<Answer> seen) {
             conflicts = conflicts || (seen && answer && seen != answer);

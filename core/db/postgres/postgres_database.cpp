@@ -262,7 +262,7 @@ private:
         std::vector<std::string> assignments;
         std::vector<std::string> differences;
         for (const auto& [column, value] : staged.assignments) {
-            assignments.push_back(column + " = " + value);
+            assignments.push_back(fmt::format("{} = {}", column, value));
             differences.push_back(fmt::format("CAST(t.{} AS text) IS DISTINCT FROM CAST({} AS text)", column, value));
         }
         const std::string update = fmt::format("UPDATE {} t SET {} FROM {} s WHERE {}", table.sql, joined(assignments),

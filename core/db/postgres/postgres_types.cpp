@@ -38,7 +38,7 @@ void makeNumeric(TableColumn& column, std::string_view size) {
 
 } // namespace
 
-TableColumn postgresColumn(std::string name, std::string declared, bool isBuiltIn) {
+TableColumn postgresColumn(std::string name, const std::string& declared, bool isBuiltIn) {
     const std::size_t open = std::min(declared.find('('), declared.size());
     const std::string size =
         declared.substr(open, declared.find(')', open) + 1 - std::min(open, declared.find(')', open) + 1));

@@ -7,7 +7,7 @@ namespace mw {
 
 /// `declared` is as format_type spells it, for a domain that of its base type. A type of the user's own is not built
 /// in.
-TableColumn postgresColumn(std::string name, std::string declared, bool isBuiltIn = true);
+TableColumn postgresColumn(std::string name, const std::string& declared, bool isBuiltIn = true);
 std::string postgresTypeFor(const Field& field);
 
 } // namespace mw

@@ -31,8 +31,8 @@ bool KeyFetch::isPromising(const TableReadPlan& plan, const Demand& demand) {
     std::vector<std::string> names;
     for (const ColumnUse& use : keys->reference.uses()) {
         const TableColumn* column = use.column ? &plan.stored.columns[*use.column] : nullptr;
-        if (column == nullptr || !column->isSearchable || column->type != plan.schema[*use.column].type ||
-            column->type.isTextual() != use.to.isTextual()) {
+        if (column == nullptr || use.column == demand.greatestOf || !column->isSearchable ||
+            column->type != plan.schema[*use.column].type || column->type.isTextual() != use.to.isTextual()) {
             return false;
         }
         names.push_back(column->name);
@@ -76,11 +76,16 @@ std::optional<Statement> KeyFetch::conditionFor(KeyId key, bool isAlone) const {
     return condition;
 }
 
-/// A row without a key, which matches nothing but counts towards the greatest.
+/// The row that has the greatest, but without its key, so that it matches nothing.
 Statement KeyFetch::greatest() const {
-    std::vector<std::string> columns(plan_.raw.size(), "NULL");
-    columns[*demand_.greatestOf] = "max(" + plan_.database->quoted(plan_.raw[*demand_.greatestOf].name) + ')';
-    return "SELECT " + joined(columns) + " FROM " + plan_.table;
+    Demand keyless = demand_;
+    for (const ColumnUse& use : demand_.keys->reference.uses()) {
+        std::erase(*keyless.columns, *use.column);
+    }
+    const std::string column = plan_.database->quoted(plan_.raw[*demand_.greatestOf].name);
+    Statement query = plan_.statement(keyless);
+    query.isBulk = false;
+    return query << " WHERE " << column << " = (SELECT max(" << column << ") FROM " << plan_.table << ")";
 }
 
 std::optional<Statement> KeyFetch::next() {

@@ -123,6 +123,9 @@ void bindUnknownMember(Binder& binder, TargetTable& table, HistoryLoadPlan& plan
     for (const std::size_t column : plan.keys) {
         member.keys.add(useOf(column));
     }
+    for (const std::size_t column : plan.values) {
+        member.described.add(useOf(column));
+    }
     Arena arena;
     const auto surrogate = plan.parts[SurrogatePart];
     const Value number =

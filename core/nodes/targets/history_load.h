@@ -26,7 +26,9 @@ struct UnknownMember {
     /// Constants, and their places in the table.
     Projection values;
     std::vector<std::size_t> columns;
+    /// The same constants, as the plan's keys and values.
     Projection keys;
+    Projection described;
 };
 
 struct HistoryLoadPlan {

@@ -101,8 +101,10 @@ private:
             Batch one;
             one.rows = 1;
             Refusals none;
-            history_.addFixture(makeKeys(one, plan_.unknown->keys, change_.keys.rules, one.newArena(), none),
-                                plan_.unknown->surrogate);
+            Arena arena;
+            const auto& [surrogate, values, columns, keys, described] = *plan_.unknown;
+            history_.addFixture(makeKeys(one, keys, change_.keys.rules, arena, none), surrogate,
+                                packRows(described.apply(one, arena, none), described.types(), 1, arena)[0].text());
         }
     }
 

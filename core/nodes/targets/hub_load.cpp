@@ -65,28 +65,31 @@ private:
         inserts.finish();
     }
 
-    /// A stamp never goes back, so an old load that comes again undoes nothing.
+    /// A load that is older than what the stamps show changes neither.
     void appendStamps(const Classifier::Net& net, std::string& row) {
-        const auto later = [&](std::size_t value, Value runTime) {
-            const Value stored = packed::cell(net.values, value);
-            return Ordering(types_[value]).less(stored, runTime) ? runTime : stored;
+        const auto isAfterRun = [&](std::size_t value, Value runTime) {
+            return Ordering(types_[value]).less(runTime, packed::cell(net.values, value));
         };
-        if (const auto& seen = plan_.lastSeen) {
-            packed::appendCell(
-                row, net.isSeen ? later(seen->value, runTimes_.front()) : packed::cell(net.values, seen->value),
-                types_[seen->value]);
+        const auto& seen = plan_.lastSeen;
+        const bool wasSeenLater = seen && isAfterRun(seen->value, runTimes_.front());
+        if (seen) {
+            packed::appendCell(row,
+                               net.isSeen && !wasSeenLater ? runTimes_.front() : packed::cell(net.values, seen->value),
+                               types_[seen->value]);
         }
         if (const auto& missed = plan_.lastMissed) {
-            const Value loaded = packed::cell(net.values, *plan_.flagging.change.earliestBy);
+            const ChangePlan& change = plan_.flagging.change;
+            const Value loaded = packed::cell(net.values, *change.earliestBy);
             const Value stored = packed::cell(net.values, missed->value);
             const bool wasLive = stored.isNull() || Ordering(types_[missed->value]).equal(stored, loaded);
-            live_ += wasLive ? 1 : 0;
-            newlyMissed_ += wasLive && !net.isSeen ? 1 : 0;
-            packed::appendCell(row,
-                               net.isSeen ? loaded
-                               : wasLive  ? runTimes_.back()
-                                          : later(missed->value, runTimes_.back()),
-                               types_[missed->value]);
+            const bool wasLoadedLater = !change.time[0].column && isAfterRun(*change.earliestBy, runTimes_.back());
+            // A ghost row, which stands for no key at all, is in no feed.
+            const bool isGhost = !net.surrogate.isNull() && net.surrogate.integer() <= 0;
+            const bool stays =
+                isGhost || wasSeenLater || wasLoadedLater || (!wasLive && isAfterRun(missed->value, runTimes_.back()));
+            live_ += wasLive && !isGhost ? 1 : 0;
+            newlyMissed_ += wasLive && !net.isSeen && !stays ? 1 : 0;
+            packed::appendCell(row, stays ? stored : net.isSeen ? loaded : runTimes_.back(), types_[missed->value]);
         }
     }
 

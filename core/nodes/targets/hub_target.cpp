@@ -30,7 +30,7 @@ void bindHashedKeys(Binder& binder, TargetTable& table, HubPlan& plan) {
     binder.stopIfFaulty();
     plan.keys = {*column};
     change.keys.input.add(hashInto(binder, table.table().columns[*column], HashUse::Key, parts, rules));
-    change.keys.reference.add(table.stored(*column));
+    change.keys.reference.add(storedHashes(binder, table, *column));
     plan.flagging.showsKey = true;
     table.createKey(plan.keys, false);
     for (const std::size_t part : plan.values) {

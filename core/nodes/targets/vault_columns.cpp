@@ -62,6 +62,32 @@ std::optional<std::size_t> hashColumnOf(Binder& binder, TargetTable& table, cons
     return place;
 }
 
+ColumnUse storedHashes(Binder& binder, const TargetTable& table, std::size_t column) {
+    ColumnUse use = table.stored(column);
+    const TableColumn& stored = table.table().columns[column];
+    if (!use.column || !stored.native.empty()) {
+        return use;
+    }
+    const auto complaint = [name = stored.name](std::string_view hash) {
+        return hash.find_first_of("ABCDEF") == std::string_view::npos
+                   ? std::nullopt
+                   : std::optional(fmt::format(
+                         "{} is {}, and hashes are made in lower case, which the vault's keys must be changed to",
+                         printable(name), quote(hash)));
+    };
+    use.refusal = [complaint](Value value) { return complaint(value.text()); };
+    // Of a large table, only the rows with the input's hashes may be read, and none of these would be among them.
+    Database& database = *binder.connection().database;
+    if (table.table().rowEstimate > 0 && table.table().isIndexedBy({stored.name})) {
+        const auto greatest =
+            database.rowsOf(fmt::format("SELECT max({}) FROM {}", database.quoted(stored.name), table.table().sql));
+        if (const auto fault = complaint(greatest[0][0].value_or(""))) {
+            throw Failure("In the table, " + *fault + ".", "key");
+        }
+    }
+    return use;
+}
+
 ColumnUse hashInto(const Binder& binder, const TableColumn& column, HashUse use, const Projection& parts,
                    KeyRules rules) {
     ColumnUse hash = hashColumn(column.name, binder.setting("hash").text(), use, parts, rules, isBinary(column.native));

@@ -14,6 +14,8 @@ std::optional<ColumnUse> mapLoadTime(Binder& binder, TargetTable& table, std::ve
 std::vector<Pair> recordSourcePairs(const Binder& binder);
 /// Finds or makes the column that the setting names, which must be able to hold a hash.
 std::optional<std::size_t> hashColumnOf(Binder& binder, TargetTable& table, const std::string& setting);
+/// The table's hash keys. They must be in lower case, or every key would be loaded a second time.
+ColumnUse storedHashes(Binder& binder, const TargetTable& table, std::size_t column);
 /// The hash of `parts`, spelt as that column stores it.
 ColumnUse hashInto(const Binder& binder, const TableColumn& column, HashUse use, const Projection& parts,
                    KeyRules rules);

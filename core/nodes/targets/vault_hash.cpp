@@ -69,6 +69,9 @@ struct Hasher {
 
     Column operator()(const Batch& batch, Arena& arena, Refusals& refusals) const {
         const Columns columns = parts.apply(batch, arena, refusals);
+        if (use == HashUse::Key && !rules.matchNulls) {
+            refuseNullKeys(parts, columns, batch.rows, refusals);
+        }
         const bool isUpper = preset == Preset::AutomateDv || (preset == Preset::Datavault4dbt && use == HashUse::Key);
         Value* hashes = arena.column(batch.rows);
         QCryptographicHash md5(QCryptographicHash::Md5);
