@@ -120,7 +120,8 @@ std::span<RowNumber> History::withoutFixedChanges(std::span<RowNumber> rows) {
     auto fixed = last != nullptr && !last->isPlaceholder ? std::optional(last->values.fixed) : std::nullopt;
     const auto kept = std::remove_if(rows.begin(), rows.end(), [&](RowNumber row) {
         const std::string_view given = plan_.split(heldValues_[row]).fixed;
-        if (held_[row].isDelete || (fixed = fixed.value_or(given)) == given) {
+        fixed = fixed || held_[row].isDelete ? fixed : given;
+        if (held_[row].isDelete || fixed == given) {
             return false;
         }
         verdicts_[row].refusal = Refusal::FixedChanges;

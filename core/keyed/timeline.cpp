@@ -35,8 +35,7 @@ RowNumber Timeline::add(const Version& version) {
 void Timeline::addStored(const Version& version) {
     started_.push_back(add(version));
     latest_ = version.values;
-    newest_ =
-        std::max({newest_, version.lastSeen, version.end == forever || rules_.isInsertOnly ? always : version.end});
+    newest_ = std::max(newest_, version.lastSeen);
 }
 
 RowNumber Timeline::first() const {
@@ -183,7 +182,6 @@ Timeline::Outcome Timeline::end(std::int64_t time, RowNumber row) {
     }
     interrupt(now, time, row);
     close(now, time);
-    newest_ = std::max(newest_, time);
     return {Flag::Delete, now};
 }
 

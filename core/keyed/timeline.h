@@ -98,7 +98,7 @@ private:
     /// Those that have started by the latest row's time, earliest first; and the others, earliest last.
     std::vector<RowNumber> started_;
     std::vector<RowNumber> ahead_;
-    /// The latest time at which anything is known of the key, and its values to overwrite as of then.
+    /// The latest time at which the key has been seen, and its values to overwrite as of then.
     std::int64_t newest_ = always;
     VersionValues latest_;
     bool spreadsOverwrite_ = false;
