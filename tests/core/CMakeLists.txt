@@ -15,6 +15,11 @@ foreach(source IN LISTS sources)
     needs_servers(${name})
 endforeach()
 
+# These commit thousands of small loads, and on a disk would spend most of their time waiting for it.
+if(IS_DIRECTORY /dev/shm)
+    set_property(TEST dimension vault history_guards history_properties APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
+endif()
+
 cmake_path(SET cases NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/cases/run.py)
 if(EXISTS ${cases})
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
