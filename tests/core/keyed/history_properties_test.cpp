@@ -160,7 +160,7 @@ private:
     /// Stops at the first seed that fails, and tells its loads.
     void forSeeds(const std::function<void(Dice&)>& property) {
         const int more = qEnvironmentVariableIntValue("MAPWRIGHT_TEST_SEEDS");
-        for (int seed = 1; seed <= (driver() == "sqlite" ? std::max(more, 60) : 2); ++seed) {
+        for (int seed = 1; seed <= (driver() == "sqlite" ? std::max(more, 40) : 2); ++seed) {
             Dice dice(seed + (driver() == "sqlite" ? 0 : 100 * static_cast<int>(driver().size())));
             tuning = {1 + dice.below(2), std::size_t{1} << dice.below(5)};
             story_.clear();

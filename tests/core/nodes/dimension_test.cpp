@@ -1,6 +1,8 @@
 // dimension_target on every database: its settings, tables that other tools made, and facts in the same run.
 #include "tests/support/history_test.h"
 
+#include <fmt/core.h>
+
 using namespace mw;
 using namespace mw::test;
 
@@ -18,10 +20,12 @@ private slots:
     void overwriteCarryAndPrevious();
     void overwriteOfTheCurrentVersionOnly();
     void deletes();
+    void overwriteAfterAnOvertakenDelete();
     void snapshotIsTheTruth();
     void seenColumnsByOtherNamesOrNone();
     void looseKeysWithoutASurrogate();
     void tableOfAnotherTool();
+    void openEndOfTheTableIsFollowed();
     void identityAndDigitsAsFlag();
     void timesAsTextOrWholeSeconds();
     void factsFindVersionsAndPlaceholders();
@@ -100,6 +104,14 @@ void DimensionTest::deletes() {
     expect(versions(), "1,a,Oslo,2024-01-01,2024-01-05\n2,b,Bern,2024-01-01,2024-01-20\n3,a,Oslo,2024-01-08,\n");
 }
 
+void DimensionTest::overwriteAfterAnOvertakenDelete() {
+    setTarget("dimension", "id,city,mail,at,row_flag", cities + R"(, "overwrite": ["mail"])");
+    expect(night("a,Oslo,m1,2024-01-02,insert\na,,,2024-01-08,delete\n"), "done t +1 ~0 -0");
+    expect(night("a,,,2024-01-06,delete\na,Bern,m2,2024-01-07,insert\n"), "done t +1 ~1 -0");
+    expect(sql("SELECT city, mail FROM t ORDER BY sk"), "Oslo,m2\nBern,m2\n");
+    expect(run(), "done t +0 ~0 -0");
+}
+
 void DimensionTest::snapshotIsTheTruth() {
     setTarget("dimension", "id,city,at", cities + R"(, "full_snapshot": true)");
     expect(night("a,Oslo,2024-01-01\nb,Bern,2024-01-01\n", "2024-01-10"), "done t +2 ~0 -0");
@@ -153,6 +165,14 @@ void DimensionTest::tableOfAnotherTool() {
     expect(run(), "done t +0 ~0 -0");
 }
 
+void DimensionTest::openEndOfTheTableIsFollowed() {
+    sql("CREATE TABLE t (sk integer, id varchar(9), city varchar(9), valid_from date, valid_to date); "
+        "INSERT INTO t VALUES (1, 'a', 'Oslo', '2020-01-01', '2999-12-31')");
+    setTarget("dimension", "id,city,at", cities + R"(, "full_snapshot": true)");
+    expect(night("b,Bern,2024-01-01\n", "2024-01-05"), "done t +1 ~1 -0");
+    expect(versions(), "1,a,Oslo,2020-01-01,2024-01-05\n2,b,Bern,2024-01-01,2999-12-31\n");
+}
+
 void DimensionTest::identityAndDigitsAsFlag() {
     const std::string identity = driver() == "sqlite" ? "PRIMARY KEY AUTOINCREMENT"
                                  : isMysql()          ? "AUTO_INCREMENT PRIMARY KEY"
@@ -169,13 +189,16 @@ void DimensionTest::identityAndDigitsAsFlag() {
 
 void DimensionTest::timesAsTextOrWholeSeconds() {
     for (const std::string& type : {wholeSeconds(), std::string("varchar(30)")}) {
-        sql("DROP TABLE IF EXISTS t; CREATE TABLE t (sk integer, id varchar(9), city varchar(9), valid_from " + type +
-            ", valid_to " + type + "); INSERT INTO t VALUES (1, 'a', 'Oslo', '2024-01-01 08:00:00', NULL)");
+        sql(fmt::format("DROP TABLE IF EXISTS t; "
+                        "CREATE TABLE t (sk integer, id varchar(9), city varchar(9), valid_from {0}, valid_to {0}); "
+                        "INSERT INTO t VALUES (1, 'a', 'Oslo', '2024-01-01 08:00:00', NULL)",
+                        type));
         setTarget("dimension", "id,city", R"("keys": ["id"], "surrogate_key": "sk", "history": ["city"])");
         expect(night("a,Bern\n", "2024-01-05 09:00:00.75"), "done t +1 ~1 -0");
         expect(run(), "done t +0 ~0 -0");
         const std::string time = type == wholeSeconds() && driver() != "sqlite" ? "09:00:00" : "09:00:00.75";
-        expect(versions(), "1,a,Oslo,2024-01-01 08:00:00,2024-01-05 " + time + "\n2,a,Bern,2024-01-05 " + time + ",\n");
+        expect(versions(),
+               fmt::format("1,a,Oslo,2024-01-01 08:00:00,2024-01-05 {0}\n2,a,Bern,2024-01-05 {0},\n", time));
     }
 }
 

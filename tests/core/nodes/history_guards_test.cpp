@@ -19,6 +19,7 @@ private slots:
     void unknownMemberNeverChanges();
     void deletesIntoAVault();
     void satelliteKeepsItsStoredRow();
+    void hashesThatWouldMergeOrRepeatKeys();
     void wrongSettingsAreRefused();
     void halfMadeNodesHaveFaults();
     void smallLoadIntoALargeTable();
@@ -53,8 +54,8 @@ void HistoryGuardsTest::nullKeyOrTimeIsRejected() {
                                          {"link", timedHub + R"(, "hash": "exact")"}}) {
         sql("DROP TABLE IF EXISTS t");
         setTarget(kind, "id,city,at", settings);
-        expect(night("a,Oslo,2024-01-01\n,Bern,2024-01-01\n"), failed({"in.csv", "3", "id", "null"}));
-        expect(night("a,Oslo,2024-01-01\nb,Bern,\n"), failed({"in.csv", "3", "at", "null"}));
+        expect(night("a,Oslo,2024-01-01\n,Bern,2024-01-01\n"), failed({"in.csv line 3", "id", "null"}));
+        expect(night("a,Oslo,2024-01-01\nb,Bern,\n"), failed({"in.csv line 3", "at", "null"}));
         expect(tables(), "");
         setTarget(kind, "id,city,at", settings, {csvTarget("bad", "t.rejected")});
         expect(night("b,Rome,\na,Oslo,2024-01-01\n,Bern,2024-01-01\n"), "done t +1 ~0 -0");
@@ -119,13 +120,13 @@ void HistoryGuardsTest::fixedColumns() {
 void HistoryGuardsTest::deleteAtAVersionsStart() {
     setTarget("dimension", "id,city,at,row_flag", cities);
     expect(night("a,Oslo,2024-01-01,insert\n"), "done t +1 ~0 -0");
-    expect(night("b,Bern,2024-01-01,insert\na,,2024-01-01,delete\n"), failed({"in.csv", "3", "start of a version"}));
+    expect(night("b,Bern,2024-01-01,insert\na,,2024-01-01,delete\n"), failed({"in.csv line 3", "start of a version"}));
     expect(versions(), "1,a,Oslo,2024-01-01,\n");
 }
 
 void HistoryGuardsTest::unknownMemberNeverChanges() {
     setTarget("dimension", "id,city,at,row_flag", cities + R"(, "unknown": {"sk": 0, "id": "?", "city": "None"})");
-    expect(night("a,Oslo,2024-01-01,insert\n"), "done t +2 ~0 -0");
+    expect(night("?,None,2024-01-01,insert\na,Oslo,2024-01-01,insert\n"), "done t +2 ~0 -0");
     expect(night("?,None,2024-01-01,insert\n"), "done t +0 ~0 -0");
     expect(night("?,Oslo,2024-01-02,update\n"), failed({"unknown member"}));
     expect(night("?,,2024-01-02,delete\n"), failed({"unknown member"}));
@@ -135,7 +136,7 @@ void HistoryGuardsTest::unknownMemberNeverChanges() {
 void HistoryGuardsTest::deletesIntoAVault() {
     for (const auto& [kind, settings] : {std::pair{"satellite", citySatellite}, {"hub", hub}, {"link", hub}}) {
         setTarget(kind, "id,city,at,row_flag", settings);
-        expect(night("a,Oslo,2024-01-01,insert\na,Oslo,2024-01-02,delete\n"), failed({"in.csv", "3", "delete"}));
+        expect(night("a,Oslo,2024-01-01,insert\na,Oslo,2024-01-02,delete\n"), failed({"in.csv line 3", "delete"}));
         expect(tables(), "");
     }
 }
@@ -143,8 +144,18 @@ void HistoryGuardsTest::deletesIntoAVault() {
 void HistoryGuardsTest::satelliteKeepsItsStoredRow() {
     setTarget("satellite", "id,city,at", citySatellite);
     expect(night("a,Oslo,2024-01-01\n"), "done t +1 ~0 -0");
-    expect(night("b,Rome,2024-01-01\na,Bern,2024-01-01\n"), failed({"in.csv", "3", "other values"}));
+    expect(night("b,Rome,2024-01-01\na,Bern,2024-01-01\n"), failed({"in.csv line 3", "other values"}));
     expect(sql("SELECT id, city FROM t"), "a,Oslo\n");
+}
+
+void HistoryGuardsTest::hashesThatWouldMergeOrRepeatKeys() {
+    setTarget("link", "id,code", hub + R"(, "hash": "exact", "hash_of": ["code"])");
+    expect(night("a,\nb,\n"), failed({"in.csv line 2", "code", "null"}));
+    sql("CREATE TABLE t (n varchar(32), id varchar(9), load_dttm date); "
+        "INSERT INTO t VALUES ('7FC56270E7A70FA81A5935B72EACBE29', 'a', '2020-01-01')");
+    setTarget("hub", "id", hub + R"(, "hash": "automate_dv")");
+    expect(night("a\n"), failed({"7FC56270", "lower case"}));
+    expect(sql("SELECT count(*) FROM t"), "1\n");
 }
 
 void HistoryGuardsTest::wrongSettingsAreRefused() {

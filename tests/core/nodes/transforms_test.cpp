@@ -61,7 +61,7 @@ void TransformsTest::unionFindsOneType() {
 void TransformsTest::unionKeepsEachFilesSpelling() {
     sql("CREATE TABLE t (v date)");
     write("a.csv", "v\n31/01/2024\n03/04/2024\n");
-    write("b.csv", "v\n26/05/2024\n");
+    write("b.csv", "v\n2024-05-26\n");
     setJob({csvSource("a"), csvSource("b"), both(), tableTarget("t", "both")});
     expect(run(), "done t +3 ~0 -0");
     expect(sql("SELECT v FROM t ORDER BY v"), "2024-01-31\n2024-04-03\n2024-05-26\n");

@@ -27,6 +27,7 @@ private slots:
     void hubsLinkAndSatelliteInOneRun();
     void oneHubFedTwice();
     void lastSeenAndLastMissedOverTwoFeeds();
+    void olderLoadUndoesNoStamp();
     void hubOfAnotherTool();
     void keysFromASequence();
     void satelliteStoresChangesOnly();
@@ -133,6 +134,15 @@ void VaultTest::lastSeenAndLastMissedOverTwoFeeds() {
     expect(after("a,one\n", "", "2024-01-02"), "b,two,2024-01-01,2024-01-01,2024-01-02\n");
     expect(after("a,one\n", "", "2024-01-03"), "b,two,2024-01-01,2024-01-01,2024-01-03\n");
     expect(after("b,one\n", "two,a\n", "2024-01-04"), "b,two,2024-01-01,2024-01-04,2024-01-01\n");
+}
+
+void VaultTest::olderLoadUndoesNoStamp() {
+    setTarget("hub", "id", R"("keys": ["id"], "key": "n", "last_seen": "seen", "last_missed": "missed")");
+    expect(night("kept\ngone\n", "2024-01-01"), "done t +2 ~0 -0");
+    sql("INSERT INTO t (n, id, load_dttm) VALUES (-1, 'ghost', '1900-01-01 00:00:00')");
+    expect(night("kept\n", "2024-01-05"), "done t +0 ~2 -0");
+    expect(night("gone\n", "2024-01-03"), {"done", {}});
+    expect(stored("SELECT id, missed FROM t ORDER BY n"), "ghost,\nkept,2024-01-01\ngone,2024-01-05\n");
 }
 
 void VaultTest::hubOfAnotherTool() {
