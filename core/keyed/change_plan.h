@@ -82,6 +82,6 @@ KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch);
 KeyedRows prepareKeys(const Projection& keys, KeyRules rules, const Batch& batch);
 
 inline constexpr const char* badReferenceWayOut =
-    "Correct the reference, or give its column a type at the source and wire the source's rejected port.";
+    "Correct that row; or, if a source reads it, give the column a type there and wire its rejected port.";
 
 } // namespace mw
