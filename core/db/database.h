@@ -65,6 +65,8 @@ public:
     virtual TableColumn columnFor(const Field& field, bool isKey) = 0;
     /// A condition that holds for every value of the column from `since` on, and perhaps for others.
     virtual Statement atOrAfter(const std::string& columnSql, const TableColumn& column, const Parameter& since);
+    /// A row is stored wherever there is room, so inserting rows out of their primary key's order costs nothing.
+    virtual bool storesInHeaps() const { return false; }
     /// Whether a second cursor can be read while one is open.
     virtual bool interleavesCursors() const { return false; }
 

@@ -12,6 +12,11 @@ struct PortReport {
     std::int64_t rows = 0;
     /// Present where the rows have a row_flag.
     std::optional<FlagCounts> flags;
+
+    void add(Flag flag) {
+        ++rows;
+        ++(*flags)[static_cast<std::size_t>(flag)];
+    }
 };
 
 /// Table rows that really change.

@@ -38,7 +38,7 @@ void History::hold(const KeyedRows& rows) {
     for (std::size_t row = 0; row < keys.size(); ++row) {
         heldKeys_.add(keys[row]);
         heldValues_.add(rows.values[row].text());
-        held_.add({rows.times[row].integer(), rows.batch.origin(row), rows.identityOf(row),
+        held_.add({rows.times[row].integer(), rows.batch.origin(row), rows.identityOf(row) & (~std::uint64_t{0} >> 1),
                    rows.flagOf(row) == Flag::Delete});
     }
 }
@@ -59,14 +59,14 @@ void History::apply() {
         }
         applyKey(key, groups.rowsOf(key));
     }
-    std::vector<std::pair<RowNumber, RowNumber>> appearances;
-    for (const Change& insert : inserts_) {
-        appearances.emplace_back(insert.source, appearances.size());
-    }
-    std::ranges::sort(appearances);
-    for (const auto& [firstRow, insert] : appearances) {
-        insertOrder_.push_back(insert);
-    }
+    std::vector<RowNumber> firstRows(inserts_.size());
+    std::ranges::transform(inserts_, firstRows.begin(), &Change::source);
+    // Grouping by the first row sorts by it, in linear time.
+    const KeyGroups byFirstRow(firstRows, held_.size() + inferCount_ + 1);
+    insertOrder_.assign(byFirstRow.rows().begin(), byFirstRow.rows().end());
+    // Whatever comes next can have this memory.
+    held_ = {};
+    heldKeys_ = {};
 }
 
 void History::applyKey(KeyId key, std::span<RowNumber> rows) {

@@ -43,7 +43,11 @@ public:
     void number(const std::vector<std::int64_t>& numbers);
 
     const StoredHistory& stored() const { return stored_; }
-    std::size_t rowCount() const { return held_.size(); }
+    /// Whether `apply` could refuse a row. It is known once the stored rows are loaded.
+    bool mayRefuse() const {
+        return plan_.change.flagColumn || plan_.fixed > 0 || plan_.rules.isInsertOnly || stored_.hasFixtures();
+    }
+    std::size_t rowCount() const { return heldValues_.size(); }
     const Verdict& verdictOf(RowNumber row) const { return verdicts_[row]; }
     Value surrogateOf(RowNumber row) const;
     /// The row's packed values.
@@ -59,7 +63,7 @@ public:
     const std::vector<RowNumber>& insertOrder() const { return insertOrder_; }
     std::string_view valuesOf(const Change& change) const { return changedValues_[change.values]; }
     void prefetch(const Change& change) const {
-        changedValues_.prefetchEntry(change.values);
+        changedValues_.prefetchEntry(change.values == noRow ? 0 : change.values);
         index_.prefetch(change.key);
     }
     std::string_view keyOf(KeyId key) const { return index_.spelling(key); }
@@ -72,8 +76,8 @@ private:
     struct Held {
         std::int64_t time;
         Origin origin;
-        std::uint64_t identity;
-        bool isDelete;
+        std::uint64_t identity : 63;
+        bool isDelete : 1;
     };
 
     void applyKey(KeyId key, std::span<RowNumber> rows);

@@ -68,12 +68,13 @@ KeyIds KeyIndex::add(const Keys& keys, Column spellings) {
 }
 
 void KeyIndex::makeRoom(std::size_t keys) {
-    if (keys * 2 <= slots_.size()) {
+    // Up to five eighths full, a search seldom leaves its first cache line.
+    if (keys * 8 <= slots_.size() * 5) {
         return;
     }
     // Growing costs most while it happens often, so a small table takes larger steps.
     constexpr std::size_t smallTable = std::size_t{1} << 20;
-    const std::size_t size = std::bit_ceil(keys * (slots_.size() < smallTable ? 4 : 2));
+    const std::size_t size = std::bit_ceil(slots_.size() < smallTable ? keys * 4 : keys * 8 / 5 + 1);
     LargeArray<Slot> old(size);
     std::swap(old, slots_);
     shift_ = hashBits - std::countr_zero(size);

@@ -14,8 +14,13 @@ void StoredHistory::add(const KeyIds& keys, const StoredVersions& stored) {
         const Value surrogate = stored.rows.surrogates != nullptr ? stored.rows.surrogates[row] : Value();
         const Value inferred = stored.marks[Mark::Inferred][row];
         const RowNumber number = values_.add(stored.rows.values[row].text());
-        marks_.add({stored.marks[Mark::FirstSeen][row], stored.marks[Mark::LastSeen][row], surrogate,
-                    stored.marks[Mark::Current][row].text() == plan_.currentCell,
+        if (plan_.hasFirstSeen) {
+            firstSeen_.add(stored.marks[Mark::FirstSeen][row]);
+        }
+        if (plan_.hasLastSeen) {
+            lastSeen_.add(stored.marks[Mark::LastSeen][row]);
+        }
+        marks_.add({surrogate, stored.marks[Mark::Current][row].text() == plan_.currentCell,
                     !inferred.isNull() && inferred.integer() != 0});
         if (!surrogate.isNull() && surrogate.integer() <= 0) {
             fixtures_.emplace(std::exchange(versioned[row], noKey), Fixture{surrogate.integer(), number});
@@ -51,11 +56,12 @@ const StoredHistory::Fixture* StoredHistory::fixtureOf(KeyId key) const {
 }
 
 VersionRow StoredHistory::rowAt(RowNumber position) const {
-    const Marks& marks = marks_[versions_.rowAt(position)];
+    const RowNumber row = versions_.rowAt(position);
+    const Marks& marks = marks_[row];
     return {versions_.fromAt(position),
             versions_.toAt(position),
-            marks.firstSeen,
-            marks.lastSeen,
+            plan_.hasFirstSeen ? firstSeen_[row] : Narrow(),
+            plan_.hasLastSeen ? lastSeen_[row] : Narrow(),
             marks.surrogate,
             marks.isCurrent,
             marks.isInferred};

@@ -53,6 +53,7 @@ public:
 
     std::int64_t greatestSurrogate() const { return greatestSurrogate_; }
     bool hasSurrogate(std::int64_t unknown) const;
+    bool hasFixtures() const { return !fixtures_.empty(); }
     const Fixture* fixtureOf(KeyId key) const;
     std::string_view valuesOf(const Fixture& fixture) const { return values_[fixture.row]; }
 
@@ -69,8 +70,6 @@ public:
 
 private:
     struct Marks {
-        Narrow firstSeen;
-        Narrow lastSeen;
         Narrow surrogate;
         bool isCurrent;
         bool isInferred;
@@ -85,6 +84,9 @@ private:
     /// By row.
     RowStore values_;
     LargeArray<Marks> marks_;
+    /// Empty where the table has no such column.
+    LargeArray<Narrow> firstSeen_;
+    LargeArray<Narrow> lastSeen_;
     std::map<KeyId, Fixture> fixtures_;
     std::vector<std::int64_t> fixtureSurrogates_;
     std::int64_t greatestSurrogate_ = 0;

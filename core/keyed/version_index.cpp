@@ -30,11 +30,22 @@ void VersionIndex::finish(std::size_t keyCount) {
     if (!range_) {
         return;
     }
-    LargeArray<Version> added(groups_.size());
-    std::swap(added, versions_);
     for (KeyId key = 0; key < keyCount; ++key) {
-        if (groups_.start(key) < groups_.start(key + 1)) {
-            arrange(key, added);
+        sortVersions(key);
+    }
+    const std::span<const RowNumber> rows = groups_.rows();
+    // Versions that came in order, as one for each key always do, are where they belong already.
+    if (rows.size() != versions_.size() || !std::ranges::is_sorted(rows)) {
+        LargeArray<Version> added(rows.size());
+        std::swap(added, versions_);
+        for (std::size_t position = 0; position < rows.size(); ++position) {
+            added.prefetch(rows[std::min(position + prefetchDistance, rows.size() - 1)]);
+            versions_[position] = added[rows[position]];
+        }
+    }
+    for (KeyId key = 0; key < keyCount; ++key) {
+        if (groups_.start(key + 1) - groups_.start(key) > 1) {
+            relate(key);
         }
     }
     if (!overlapped_.empty()) {
@@ -42,16 +53,18 @@ void VersionIndex::finish(std::size_t keyCount) {
     }
 }
 
-void VersionIndex::arrange(KeyId key, const LargeArray<Version>& added) {
-    const std::span<RowNumber> rows = groups_.rowsOf(key);
-    const RowNumber begin = groups_.start(key);
-    for (std::size_t ahead = begin + prefetchDistance;
-         ahead < std::min(begin + prefetchDistance + rows.size(), groups_.size()); ++ahead) {
-        added.prefetch(groups_.rowAt(static_cast<RowNumber>(ahead)));
+void VersionIndex::sortVersions(KeyId key) {
+    const std::size_t last = std::min<std::size_t>(groups_.start(key + 1) + prefetchDistance, groups_.size());
+    for (std::size_t ahead = groups_.start(key) + prefetchDistance; ahead < last; ++ahead) {
+        versions_.prefetch(groups_.rowAt(static_cast<RowNumber>(ahead)));
     }
-    sortRows(rows, order_, [&](RowNumber row) { return added[row].from; });
-    const std::span versions(&versions_[begin], rows.size());
-    std::ranges::transform(rows, versions.begin(), [&](RowNumber row) { return added[row]; });
+    sortRows(groups_.rowsOf(key), order_, [&](RowNumber row) { return versions_[row].from; });
+}
+
+/// Ends each version where the next starts, if it has no end of its own, and notes those that overlap.
+void VersionIndex::relate(KeyId key) {
+    const RowNumber begin = groups_.start(key);
+    const std::span versions(&versions_[begin], groups_.start(key + 1) - begin);
     for (std::size_t at = versions.size() - 1; !range_->hasTo && at-- > 0;) {
         const Version& next = versions[at + 1];
         versions[at].to = order_.equal(versions[at].from, next.from) ? next.to : next.from;

@@ -60,7 +60,8 @@ private:
         return !right.isNull() && (left.isNull() || order_.less(right, left));
     }
 
-    void arrange(KeyId key, const LargeArray<Version>& added);
+    void sortVersions(KeyId key);
+    void relate(KeyId key);
     void buildTree();
     Match matchAt(RowNumber begin, RowNumber end, Value at) const;
     RowNumber search(RowNumber begin, RowNumber end, Value at, bool fromTheEnd) const;

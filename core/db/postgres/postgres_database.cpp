@@ -39,6 +39,8 @@ public:
         return postgresColumn(field.name, postgresTypeFor(field));
     }
 
+    bool storesInHeaps() const override { return true; }
+
     std::vector<std::string> tableNames() override { return postgresTableNames(*this); }
     Table table(const std::string& name) override {
         Table table = findPostgresTable(*this, name);

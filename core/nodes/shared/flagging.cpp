@@ -143,8 +143,9 @@ void FlaggingOperator::replay() {
         context_.report([&](NodeReport& report) {
             PortReport& port = report.ports[defaultPort];
             for (const auto& verdict : verdicts_.rows) {
-                port.rows += verdict.key != noKey ? 1 : 0;
-                (*port.flags)[static_cast<std::size_t>(verdict.flag)] += verdict.key != noKey ? 1 : 0;
+                if (verdict.key != noKey) {
+                    port.add(verdict.flag);
+                }
             }
         });
         return;

@@ -46,6 +46,14 @@ public:
                     }),
                     Step::ordered([this](Work& work) { history_.infer(work.kept<KeyedRows>()); })};
         }
+        if (!keepsRows()) {
+            return {Step::parallel([this](Work& work) {
+                        if (KeyedRows& rows = work.keep(prepareInput(change_, *work.input)); !rows.refusals.empty()) {
+                            work.outputs[RejectedPort] = rows.refusals.rejected(*work.input);
+                        }
+                    }),
+                    Step::ordered([this](Work& work) { history_.hold(work.kept<KeyedRows>()); })};
+        }
         // Some rows are refused only once they are spliced, so all wait, to leave in the order in which they came.
         return {Step::parallel([this](Work& work) {
                     work.keep(InFlight{prepareInput(change_, *work.input), waiting_.pack(*work.input)});
@@ -72,8 +80,17 @@ public:
         context_.emit([this, page = std::size_t{0}]() mutable {
             return page == pages_.size() ? Task() : [this, at = page++](Outputs& outputs) { pass(at, outputs); };
         });
+        if (!keepsRows()) {
+            context_.report([&](NodeReport& report) {
+                PortReport& port = report.ports[defaultPort];
+                for (RowNumber row = 0; row < history_.rowCount(); ++row) {
+                    port.add(history_.verdictOf(row).flag);
+                }
+            });
+        }
         if (plan_.absence) {
-            plan_.absence->check(context_, waiting_.rows(), history_.absentKeys(), history_.liveKeys());
+            plan_.absence->check(context_, static_cast<std::int64_t>(history_.rowCount()), history_.absentKeys(),
+                                 history_.liveKeys());
         }
         addUnknownMember();
         collectVersions(plan_, history_, context_.mode().batchRows, output_);
@@ -91,6 +108,8 @@ private:
         Refusals refusals;
     };
 
+    /// Otherwise the rows need only be counted.
+    bool keepsRows() const { return context_.wants(OutPort) || history_.mayRefuse(); }
     bool isInferInput(std::size_t input) const {
         return plan_.inferKeys && input == (plan_.target.readsStored ? 1U : 0U);
     }

@@ -92,12 +92,12 @@ private:
     std::string row_;
 };
 
-/// The places of the updates, sorted by how their keys start.
-std::vector<std::pair<Int128, RowNumber>> inKeyOrder(const History& history, Type firstType) {
+/// The places of the changes, sorted by how their keys start.
+std::vector<RowNumber> inKeyOrder(const History& history, const LargeArray<History::Change>& changes, Type firstType) {
     std::vector<std::pair<Int128, RowNumber>> order;
-    order.reserve(history.updates().size());
-    for (const History::Change& update : history.updates()) {
-        const Value first = packed::cell(history.keyOf(update.key), 0);
+    order.reserve(changes.size());
+    for (const History::Change& change : changes) {
+        const Value first = packed::cell(history.keyOf(change.key), 0);
         Int128 start = first.number();
         if (firstType.isHeldAsText() && !first.isNull()) {
             start = 0;
@@ -108,7 +108,23 @@ std::vector<std::pair<Int128, RowNumber>> inKeyOrder(const History& history, Typ
         order.emplace_back(start, order.size());
     }
     std::ranges::sort(order);
-    return order;
+    std::vector<RowNumber> places(order.size());
+    std::ranges::transform(order, places.begin(), [](const auto& entry) { return entry.second; });
+    return places;
+}
+
+void visit(const History& history, const LargeArray<History::Change>& changes, const std::vector<RowNumber>& order,
+           const std::function<void(const History::Change&)>& write) {
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        if (at + 2 * prefetchDistance < order.size()) {
+            changes.prefetch(order[at + 2 * prefetchDistance]);
+            history.prefetch(changes[order[at + prefetchDistance]]);
+            if (const History::Change& soon = changes[order[at + prefetchDistance / 2]]; soon.values != noRow) {
+                prefetchAt(history.valuesOf(soon).data());
+            }
+        }
+        write(changes[order[at]]);
+    }
 }
 
 } // namespace
@@ -124,24 +140,20 @@ void collectVersions(const HistoryLoadPlan& plan, const History& history, std::s
     change.updates = {closing.rowSet(output), rewriting.rowSet(output)};
     SpoolFiller closed(*change.updates[0].rows, pageRows);
     SpoolFiller rewritten(*change.updates[1].rows, pageRows);
-    for (const auto& [start, place] : inKeyOrder(history, plan.history.change.keys.input.types()[0])) {
-        const History::Change& update = history.updates()[place];
-        (update.values == noRow ? closed : rewritten)
-            .add((update.values == noRow ? closing : rewriting).encode(update));
-    }
+    const Type firstKey = plan.history.change.keys.input.types()[0];
+    visit(history, history.updates(), inKeyOrder(history, history.updates(), firstKey),
+          [&](const History::Change& update) {
+              (update.values == noRow ? closed : rewritten)
+                  .add((update.values == noRow ? closing : rewriting).encode(update));
+          });
     change.updates[0].isInKeyOrder = change.updates[1].isInKeyOrder = true;
     closed.finish();
     rewritten.finish();
     SpoolFiller inserted(*change.inserts.emplace_back(inserting.rowSet(output)).rows, pageRows);
-    const std::vector<RowNumber>& order = history.insertOrder();
-    for (std::size_t at = 0; at < order.size(); ++at) {
-        if (at + 2 * prefetchDistance < order.size()) {
-            history.inserts().prefetch(order[at + 2 * prefetchDistance]);
-            history.prefetch(history.inserts()[order[at + prefetchDistance]]);
-            prefetchAt(history.valuesOf(history.inserts()[order[at + prefetchDistance / 2]]).data());
-        }
-        inserted.add(inserting.encode(history.inserts()[order[at]]));
-    }
+    visit(history, history.inserts(),
+          plan.target.database->storesInHeaps() ? inKeyOrder(history, history.inserts(), firstKey)
+                                                : history.insertOrder(),
+          [&](const History::Change& insert) { inserted.add(inserting.encode(insert)); });
     inserted.finish();
 }
 
