@@ -1,17 +1,17 @@
 #include "core/nodes/targets/hub_load.h"
 
-#include "core/nodes/targets/target_output.h"
+#include "core/nodes/targets/flagging_target.h"
 #include "core/store/packed.h"
 #include "core/values/convert.h"
 
 namespace mw {
 namespace {
 
-class HubLoader : public FlaggingOperator {
+class HubLoader : public FlaggingTarget {
 public:
     HubLoader(NodeContext& context, const HubPlan& plan)
-        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), context_(context), plan_(plan),
-          types_(plan.flagging.change.values.types()), output_(context, plan.target) {
+        : FlaggingTarget(context, plan.flagging, plan.target), context_(context), plan_(plan),
+          types_(plan.flagging.change.values.types()) {
         for (const auto& stamp : {plan.lastSeen, plan.lastMissed}) {
             if (stamp) {
                 runTimes_.push_back(readConstant(stamp->runTime, types_[stamp->value], memory_).value);
@@ -20,31 +20,18 @@ public:
     }
 
     Demand demand(std::size_t input) const override {
-        Demand own = FlaggingOperator::demand(input);
-        own.keys = plan_.absence ? nullptr : own.keys;
-        return isStoredInput(input) ? output_.demand(own) : Demand();
-    }
-
-    std::vector<Step> steps(std::size_t input) override {
-        return isStoredInput(input) ? output_.storedSteps(FlaggingOperator::steps(input))
-                                    : FlaggingOperator::steps(input);
-    }
-
-    void finish() override {
-        FlaggingOperator::finish();
-        collect(output_.change());
-        if (plan_.absence) {
-            plan_.absence->check(context_, rowCount(), newlyMissed_, live_);
-        }
-        output_.finish();
+        Demand demand = FlaggingTarget::demand(input);
+        demand.keys = plan_.absence ? nullptr : demand.keys;
+        return demand;
     }
 
 private:
-    void collect(TableChange& change) {
+    void collect(TargetOutput& output) override {
+        TableChange& change = output.change();
         std::vector<std::size_t> stamped = plan_.keys;
         stamped.insert(stamped.end(), plan_.values.end() - static_cast<long>(runTimes_.size()), plan_.values.end());
-        change.updates = {output_.rowSet(stamped, plan_.keys.size())};
-        change.inserts = {output_.rowSet(plan_.inserted(), 0)};
+        change.updates = {output.rowSet(stamped, plan_.keys.size())};
+        change.inserts = {output.rowSet(plan_.inserted(), 0)};
         SpoolFiller updates(*change.updates[0].rows, context_.mode().batchRows);
         SpoolFiller inserts(*change.inserts[0].rows, context_.mode().batchRows);
         std::string row;
@@ -63,6 +50,9 @@ private:
         }
         updates.finish();
         inserts.finish();
+        if (plan_.absence) {
+            plan_.absence->check(context_, rowCount(), newlyMissed_, live_);
+        }
     }
 
     /// A load that is older than what the stamps show changes neither.
@@ -96,7 +86,6 @@ private:
     NodeContext& context_;
     const HubPlan& plan_;
     const std::vector<Type>& types_;
-    TargetOutput output_;
     Arena memory_;
     /// For each stamp that the table has.
     std::vector<Value> runTimes_;

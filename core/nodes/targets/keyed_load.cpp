@@ -1,9 +1,8 @@
 // A table_target that writes each key's net change: by the incoming flags, or as an upsert.
 #include "core/base/text.h"
-#include "core/nodes/shared/flagging.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/targets/flagging_target.h"
 #include "core/nodes/targets/table_loads.h"
-#include "core/nodes/targets/target_output.h"
 #include "core/store/packed.h"
 
 #include <fmt/core.h>
@@ -37,32 +36,17 @@ struct KeyedLoadPlan {
     }
 };
 
-class KeyedLoad : public FlaggingOperator {
+class KeyedLoad : public FlaggingTarget {
 public:
     KeyedLoad(NodeContext& context, const KeyedLoadPlan& plan)
-        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), plan_(plan), output_(context, plan.target),
-          pageRows_(context.mode().batchRows) {}
-
-    Demand demand(std::size_t input) const override {
-        return isStoredInput(input) ? output_.demand(FlaggingOperator::demand(input)) : Demand();
-    }
-
-    std::vector<Step> steps(std::size_t input) override {
-        return isStoredInput(input) ? output_.storedSteps(FlaggingOperator::steps(input))
-                                    : FlaggingOperator::steps(input);
-    }
-
-    void finish() override {
-        FlaggingOperator::finish();
-        collect(output_.change());
-        output_.finish();
-    }
+        : FlaggingTarget(context, plan.flagging, plan.target), plan_(plan), pageRows_(context.mode().batchRows) {}
 
 private:
-    void collect(TableChange& change) const {
-        change.deletes = output_.rowSet(plan_.keys, plan_.keys.size());
-        change.updates = {output_.rowSet(plan_.updated(), plan_.keys.size())};
-        change.inserts = {output_.rowSet(plan_.inserted(), 0)};
+    void collect(TargetOutput& output) override {
+        TableChange& change = output.change();
+        change.deletes = output.rowSet(plan_.keys, plan_.keys.size());
+        change.updates = {output.rowSet(plan_.updated(), plan_.keys.size())};
+        change.inserts = {output.rowSet(plan_.inserted(), 0)};
         SpoolFiller deletes(*change.deletes.rows, pageRows_);
         SpoolFiller updates(*change.updates[0].rows, pageRows_);
         SpoolFiller inserts(*change.inserts[0].rows, pageRows_);
@@ -91,7 +75,6 @@ private:
     }
 
     const KeyedLoadPlan& plan_;
-    TargetOutput output_;
     std::size_t pageRows_;
 };
 
