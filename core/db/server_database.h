@@ -49,7 +49,6 @@ protected:
 
     /// Connects, and starts a read-only transaction if there is none. A connection that failed is not tried again.
     Link& link();
-    bool isConnected() const { return link_ != nullptr; }
     const ConnectionSettings& settings() const { return settings_; }
     /// Asks again and again until `tryLock` holds, and says why nothing is happening.
     void takeTurn(const std::string& table, const std::function<bool()>& tryLock) const;
