@@ -6,10 +6,36 @@
 
 namespace mw {
 
+struct FlaggingTargetPlan {
+    FlaggingPlan flagging{.outPort = OutPort, .rejectedPort = RejectedPort};
+    TargetPlan target;
+    /// Places in the table.
+    std::vector<std::size_t> keys;
+    std::vector<std::size_t> values;
+    std::optional<std::size_t> deletedFlag;
+    std::optional<std::size_t> surrogate;
+
+    std::vector<std::size_t> updated() const {
+        std::vector<std::size_t> columns = keys;
+        columns.insert(columns.end(), values.begin(), values.end());
+        if (deletedFlag) {
+            columns.push_back(*deletedFlag);
+        }
+        return columns;
+    }
+    std::vector<std::size_t> inserted() const {
+        std::vector<std::size_t> columns = updated();
+        if (surrogate) {
+            columns.push_back(*surrogate);
+        }
+        return columns;
+    }
+};
+
 class FlaggingTarget : public FlaggingOperator {
 public:
-    FlaggingTarget(NodeContext& context, const FlaggingPlan& flagging, const TargetPlan& target)
-        : FlaggingOperator(context, flagging, target.readsStored), output_(context, target) {}
+    FlaggingTarget(NodeContext& context, const FlaggingTargetPlan& plan)
+        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), output_(context, plan.target) {}
 
     Demand demand(std::size_t input) const override {
         return isStoredInput(input) ? output_.demand(FlaggingOperator::demand(input)) : Demand();

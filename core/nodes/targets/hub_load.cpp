@@ -1,6 +1,5 @@
 #include "core/nodes/targets/hub_load.h"
 
-#include "core/nodes/targets/flagging_target.h"
 #include "core/store/packed.h"
 #include "core/values/convert.h"
 
@@ -10,8 +9,7 @@ namespace {
 class HubLoader : public FlaggingTarget {
 public:
     HubLoader(NodeContext& context, const HubPlan& plan)
-        : FlaggingTarget(context, plan.flagging, plan.target), context_(context), plan_(plan),
-          types_(plan.flagging.change.values.types()) {
+        : FlaggingTarget(context, plan), context_(context), plan_(plan), types_(plan.flagging.change.values.types()) {
         for (const auto& stamp : {plan.lastSeen, plan.lastMissed}) {
             if (stamp) {
                 runTimes_.push_back(readConstant(stamp->runTime, types_[stamp->value], memory_).value);
@@ -94,15 +92,6 @@ private:
 };
 
 } // namespace
-
-std::vector<std::size_t> HubPlan::inserted() const {
-    std::vector<std::size_t> columns = keys;
-    columns.insert(columns.end(), values.begin(), values.end());
-    if (surrogate) {
-        columns.push_back(*surrogate);
-    }
-    return columns;
-}
 
 OperatorFactory hubLoader(HubPlan plan) {
     return Binder::factory<HubLoader>(std::move(plan));

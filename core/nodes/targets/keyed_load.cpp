@@ -10,36 +10,10 @@
 namespace mw {
 namespace {
 
-struct KeyedLoadPlan {
-    FlaggingPlan flagging{.outPort = OutPort, .rejectedPort = RejectedPort};
-    TargetPlan target;
-    /// Places in the table.
-    std::vector<std::size_t> keys;
-    std::vector<std::size_t> values;
-    std::optional<std::size_t> deletedFlag;
-    std::optional<std::size_t> surrogate;
-
-    std::vector<std::size_t> updated() const {
-        std::vector<std::size_t> columns = keys;
-        columns.insert(columns.end(), values.begin(), values.end());
-        if (deletedFlag) {
-            columns.push_back(*deletedFlag);
-        }
-        return columns;
-    }
-    std::vector<std::size_t> inserted() const {
-        std::vector<std::size_t> columns = updated();
-        if (surrogate) {
-            columns.push_back(*surrogate);
-        }
-        return columns;
-    }
-};
-
 class KeyedLoad : public FlaggingTarget {
 public:
-    KeyedLoad(NodeContext& context, const KeyedLoadPlan& plan)
-        : FlaggingTarget(context, plan.flagging, plan.target), plan_(plan), pageRows_(context.mode().batchRows) {}
+    KeyedLoad(NodeContext& context, const FlaggingTargetPlan& plan)
+        : FlaggingTarget(context, plan), plan_(plan), pageRows_(context.mode().batchRows) {}
 
 private:
     void collect(TargetOutput& output) override {
@@ -74,11 +48,11 @@ private:
         inserts.finish();
     }
 
-    const KeyedLoadPlan& plan_;
+    const FlaggingTargetPlan& plan_;
     std::size_t pageRows_;
 };
 
-void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mapping, KeyedLoadPlan& plan) {
+void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mapping, FlaggingTargetPlan& plan) {
     ChangePlan& change = plan.flagging.change;
     change.keys.rules = bindKeyRules(binder);
     plan.surrogate = table.ownColumn("surrogate_key", Kind::Integer, change.storedSurrogate);
@@ -102,7 +76,7 @@ void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mappin
 } // namespace
 
 void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapping) {
-    KeyedLoadPlan plan;
+    FlaggingTargetPlan plan;
     ChangePlan& change = plan.flagging.change;
     change.obeysFlags = binder.setting("mode") == "flags";
     change.needsNet = true;
