@@ -177,6 +177,11 @@ bool Connections::isDatabase(const std::filesystem::path& file) const {
     });
 }
 
+const std::string& Connections::originOf(const Database& database) const {
+    const auto holdsIt = [&](const auto& entry) { return entry.second.database.get() == &database; };
+    return std::ranges::find_if(open_, holdsIt)->second.origin;
+}
+
 std::vector<Server> Connections::servers() const {
     std::vector<Server> found;
     const auto& drivers = findSpec(connectionSettings(), "driver")->choices;

@@ -31,6 +31,8 @@ public:
     Statement usersSql(Database& database, std::string_view sql) const;
     /// Whether one of them keeps its data in this file, whose path is canonical.
     bool isDatabase(const std::filesystem::path& file) const;
+    /// Entry::origin of one that is open.
+    const std::string& originOf(const Database& database) const;
     std::vector<Server> servers() const;
 
     /// From connection to the tables that a run will write. Locks them in an order that all runs share.

@@ -146,6 +146,14 @@ std::string Statement::text(std::string_view mark, bool numbered) const {
     return sql;
 }
 
+std::string Statement::subject() const {
+    Statement lasting = *this;
+    for (Parameter& value : lasting.values) {
+        value = value.isComputed ? Parameter() : value;
+    }
+    return lasting.fingerprint();
+}
+
 std::string Statement::fingerprint() const {
     std::string all = text("?", true);
     for (const Parameter& value : values) {

@@ -41,6 +41,8 @@ struct Statement {
     std::string text(std::string_view mark, bool numbered) const;
     /// Differs between any two statements that could give different rows.
     std::string fingerprint() const;
+    /// The same, but blind to values that are meant to differ from run to run.
+    std::string subject() const;
 };
 
 /// The words, marks and quoted pieces of SQL in lower case, without spaces and comments.

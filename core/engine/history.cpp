@@ -18,13 +18,11 @@ constexpr int historyFormat = 1;
 
 /// A line of JSON for each run, so that runs at the same moment can each append theirs.
 std::filesystem::path historyOf(const std::filesystem::path& jobFile) {
-    const std::filesystem::path given = qEnvironmentVariable("XDG_STATE_HOME").toStdString();
-    const std::filesystem::path state = given.is_absolute() ? given : QDir::home().filesystemPath() / ".local/state";
     std::error_code ignored;
     const std::filesystem::path job = std::filesystem::weakly_canonical(std::filesystem::absolute(jobFile), ignored);
     const QByteArray digest =
         QCryptographicHash::hash(QByteArray::fromStdString(job.string()), QCryptographicHash::Sha256);
-    return state / "mapwright/history" / (digest.toHex().left(24).toStdString() + ".jsonl");
+    return stateFolder() / "history" / (digest.toHex().left(24).toStdString() + ".jsonl");
 }
 
 PastRun fromRecord(const Setting& record) {
@@ -39,6 +37,11 @@ PastRun fromRecord(const Setting& record) {
 }
 
 } // namespace
+
+std::filesystem::path stateFolder() {
+    const std::filesystem::path given = qEnvironmentVariable("XDG_STATE_HOME").toStdString();
+    return (given.is_absolute() ? given : QDir::home().filesystemPath() / ".local/state") / "mapwright";
+}
 
 std::string PastRun::outcome() const {
     if (!summary["errors"].items().empty()) {

@@ -6,6 +6,9 @@
 
 namespace mw {
 
+/// Where Mapwright keeps what it remembers for this user.
+std::filesystem::path stateFolder();
+
 struct PastRun {
     /// In UTC: "2024-01-31 03:00:00".
     std::string started;

@@ -10,6 +10,7 @@ class Database;
 class NodeContext;
 class Operator;
 struct Increment;
+struct TableChange;
 
 using OperatorFactory = std::function<std::unique_ptr<Operator>(NodeContext&)>;
 
@@ -44,7 +45,14 @@ struct PlanNode {
     /// For a source, about how many bytes it will read.
     std::optional<double> weight;
     std::string destination;
+    /// What a table source reads, or a table target writes.
     Database* database = nullptr;
+    /// A table target's change, without its rows.
+    std::shared_ptr<const TableChange> change;
+    /// Writing the same rows again would do no harm.
+    bool isRepeatable = true;
+    /// For a source: differs if it is set to read something else, or its files have changed.
+    std::function<std::string()> stamp;
     std::shared_ptr<const Increment> increment;
 };
 

@@ -3,8 +3,8 @@
 #include "core/base/text.h"
 #include "core/engine/bind.h"
 #include "core/engine/history.h"
+#include "core/engine/receipts.h"
 #include "core/engine/session.h"
-#include "core/engine/writer.h"
 
 #include <fmt/core.h>
 
@@ -33,6 +33,44 @@ std::optional<PortRef> findWatched(const Request& request, const Plan& plan, con
     return port;
 }
 
+/// Running means that it has completed an earlier run, and that the input is new since.
+std::optional<Report::Status> runOnce(const Request& request, const RunOptions& options, Reporter& reporter) {
+    Session session(request);
+    reporter.with([&](Report& report) {
+        report.nodes.clear();
+        report.parameters = session.parameters().known();
+    });
+    if (!options.dryRun) {
+        session.claimTargets();
+    }
+    const Plan plan = bindJob(session);
+    reporter.with([&](Report& report) {
+        std::erase_if(report.faults,
+                      [&](const Fault& fault) { return std::ranges::count(plan.outline.faults, fault) > 0; });
+        std::ranges::copy(plan.outline.faults, std::back_inserter(report.faults));
+        report.parameters = session.parameters().known();
+    });
+    if (hasError(plan.outline.faults)) {
+        return std::nullopt;
+    }
+    const Receipts receipts(plan, session, reporter);
+    if (const auto completed = options.dryRun ? std::nullopt : receipts.completeEarlierRun()) {
+        return completed;
+    }
+    reporter.beginPhase(Report::Phase::Reading);
+    auto deliveries = execute(
+        plan, {{options.tuning.batchRows, !options.dryRun, nullptr, request.stop}, options.tuning.threads}, reporter);
+    if (options.dryRun) {
+        return std::nullopt;
+    }
+    session.connections().closeReaders();
+    if (const Report report = reporter.snapshot();
+        options.confirmDeletes && deletesRows(report) && !options.confirmDeletes(report)) {
+        throw Stopped();
+    }
+    return receipts.write(std::move(deliveries));
+}
+
 /// Turns whatever ends `work` into the report's status.
 Report conclude(Reporter& reporter, const std::function<std::optional<Report::Status>()>& work) {
     try {
@@ -49,33 +87,9 @@ Report conclude(Reporter& reporter, const std::function<std::optional<Report::St
 
 Report run(const Request& request, const RunOptions& options) {
     Reporter reporter(options.onProgress);
-    Report ended = conclude(reporter, [&]() -> std::optional<Report::Status> {
-        Session session(request);
-        reporter.with([&](Report& report) { report.parameters = session.parameters().known(); });
-        if (!options.dryRun) {
-            session.claimTargets();
-        }
-        const Plan plan = bindJob(session);
-        reporter.with([&](Report& report) {
-            report.faults = plan.outline.faults;
-            report.parameters = session.parameters().known();
-        });
-        if (hasError(plan.outline.faults)) {
-            return std::nullopt;
-        }
-        reporter.beginPhase(Report::Phase::Reading);
-        const auto deliveries =
-            execute(plan, {{options.tuning.batchRows, !options.dryRun, nullptr, request.stop}, options.tuning.threads},
-                    reporter);
-        if (options.dryRun) {
-            return std::nullopt;
-        }
-        session.connections().closeReaders();
-        if (const Report report = reporter.snapshot();
-            options.confirmDeletes && deletesRows(report) && !options.confirmDeletes(report)) {
-            throw Stopped();
-        }
-        return write(deliveries, reporter, request.stop);
+    Report ended = conclude(reporter, [&] {
+        const auto status = runOnce(request, options, reporter);
+        return status == Report::Status::Running ? runOnce(request, options, reporter) : status;
     });
     try {
         if (!options.dryRun && !request.jobFile.empty()) {

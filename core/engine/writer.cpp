@@ -127,10 +127,14 @@ private:
 
 } // namespace
 
-Report::Status write(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop) {
+Report::Status write(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop,
+                     const std::function<void()>& beforeCommits) {
     reporter.beginPhase(Report::Phase::Writing);
     Writer writer(deliveries, reporter, stop);
     writer.apply();
+    if (beforeCommits) {
+        beforeCommits();
+    }
     return writer.commit();
 }
 

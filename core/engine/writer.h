@@ -6,6 +6,8 @@
 namespace mw {
 
 /// Throws a Failure or Stopped if nothing was committed. Otherwise the status is Done, or Partial with a fault.
-Report::Status write(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop);
+/// `beforeCommits` is called when all else has succeeded.
+Report::Status write(const std::vector<Delivery>& deliveries, Reporter& reporter, const std::stop_token& stop,
+                     const std::function<void()>& beforeCommits = {});
 
 } // namespace mw

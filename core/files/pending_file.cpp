@@ -3,21 +3,69 @@
 #include "core/base/fault.h"
 #include "core/base/text.h"
 
+#include <QCryptographicHash>
+#include <QDir>
 #include <QSaveFile>
+#include <QUuid>
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace mw {
+namespace {
+
+/// How the names of all files start that wait to become this one. Its own name may be too long to add to.
+QString waitingPrefix(const std::filesystem::path& path) {
+    const auto name = QByteArray::fromStdString(path.filename().string());
+    return ".mapwright-" + QCryptographicHash::hash(name, QCryptographicHash::Sha256).toHex().left(16) + '-';
+}
+
+} // namespace
 
 PendingFile::PendingFile(const std::filesystem::path& path, std::string name)
-    : file_(std::make_unique<QSaveFile>(QString::fromStdString(path.string()))), name_(std::move(name)) {
+    : name_(std::move(name)), lock_(std::make_unique<QFile>()) {
+    // A link stays a link: the file that it points to is replaced.
+    const QFileInfo given(path);
+    path_ = given.isSymLink() ? given.filesystemSymLinkTarget() : path;
+    waiting_ = path_.parent_path() / (waitingPrefix(path_) + QUuid::createUuid().toString(QUuid::Id128)).toStdString();
+    if (given.exists() && !given.isWritable()) {
+        fail("it is read-only");
+    }
+    file_ = std::make_unique<QSaveFile>(QString::fromStdString(waiting_.string()));
     if (!file_->open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
         fail(file_->errorString().toStdString());
     }
+    if (given.exists()) {
+        file_->setPermissions(given.permissions());
+    }
+    lock_->open(dup(file_->handle()), QIODevice::WriteOnly, QFile::AutoCloseHandle);
+    flock(lock_->handle(), LOCK_EX);
 }
 
-PendingFile::~PendingFile() = default;
+PendingFile::~PendingFile() {
+    if (!isKept_) {
+        QFile::remove(waiting_);
+    }
+}
+
+std::shared_ptr<PendingFile> PendingFile::adopt(const std::filesystem::path& kept, const std::filesystem::path& path) {
+    // The names come from a database, which must not be able to have just any file moved.
+    if (kept.parent_path() != path.parent_path() ||
+        !kept.filename().string().starts_with(waitingPrefix(path).toStdString())) {
+        return nullptr;
+    }
+    std::shared_ptr<PendingFile> file(new PendingFile);
+    file->path_ = path;
+    file->waiting_ = kept;
+    file->name_ = path.string();
+    file->isKept_ = true;
+    file->lock_ = std::make_unique<QFile>(kept);
+    if (file->lock_->open(QIODevice::ReadOnly)) {
+        flock(file->lock_->handle(), LOCK_EX);
+    }
+    return QFile::exists(kept) ? file : nullptr;
+}
 
 void PendingFile::fail(const std::string& reason) const {
     throw Failure(
@@ -36,14 +84,33 @@ void PendingFile::write(std::string_view bytes) {
 }
 
 void PendingFile::finish() {
+    if (!file_) {
+        return;
+    }
     if (fdatasync(file_->handle()) != 0) {
         fail(qt_error_string().toStdString());
+    }
+    if (!file_->commit()) {
+        fail(file_->errorString().toStdString());
     }
 }
 
 void PendingFile::commit() {
-    if (!file_->commit()) {
-        fail(file_->errorString().toStdString());
+    std::error_code error;
+    std::filesystem::rename(waiting_, path_, error);
+    if (error) {
+        fail(error.message());
+    }
+    removeAbandoned();
+}
+
+void PendingFile::removeAbandoned() const {
+    const QDir folder(path_.parent_path());
+    for (const QString& name : folder.entryList({waitingPrefix(path_) + '*'}, QDir::Files | QDir::Hidden)) {
+        if (QFile other(folder.filePath(name));
+            other.open(QIODevice::ReadOnly) && flock(other.handle(), LOCK_EX | LOCK_NB) == 0) {
+            other.remove();
+        }
     }
 }
 

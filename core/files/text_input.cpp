@@ -8,6 +8,8 @@
 #include <QStringEncoder>
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
 
@@ -31,6 +33,18 @@ void InputFile::failIfChanged() const {
         throw Failure(fmt::format("{} changed while it was being read. Run the job again once the file is complete.",
                                   quote(name)));
     }
+}
+
+std::string InputFile::digest() const {
+    XXH3_state_t state;
+    XXH3_64bits_reset(&state);
+    QFile file(path);
+    file.open(QIODevice::ReadOnly);
+    constexpr qint64 blockBytes = 1 << 20;
+    for (QByteArray block = file.read(blockBytes); !block.isEmpty(); block = file.read(blockBytes)) {
+        XXH3_64bits_update(&state, block.constData(), block.size());
+    }
+    return std::to_string(XXH3_64bits_digest(&state));
 }
 
 struct TextInput::State {

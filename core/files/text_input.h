@@ -21,6 +21,8 @@ struct InputFile {
     /// Throws a Failure if there is no such file.
     static InputFile find(const std::filesystem::path& path, const std::string& name, const std::string& encoding);
     void failIfChanged() const;
+    /// Of its bytes.
+    std::string digest() const;
 };
 
 class TextInput {

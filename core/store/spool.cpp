@@ -14,19 +14,19 @@
 namespace mw {
 namespace {
 
-Spool::Page pageOf(std::size_t rows, std::string_view bytes) {
-    Spool::Page page{.rows = rows, .size = bytes.size()};
-    page.bytes = std::make_shared_for_overwrite<char[]>(bytes.size() + textSlack);
-    std::ranges::copy(bytes, page.bytes.get());
-    return page;
-}
-
 [[noreturn]] void failOnDisk(const QString& reason) {
     throw Failure("Cannot keep rows in the temporary folder " + QDir::tempPath().toStdString() + ": " +
                   reason.toStdString() + ". Make room there, or set TMPDIR to another folder.");
 }
 
 } // namespace
+
+Spool::Page Spool::Page::of(std::size_t rows, std::string_view bytes) {
+    Page page{.rows = rows, .size = bytes.size()};
+    page.bytes = std::make_shared_for_overwrite<char[]>(bytes.size() + textSlack);
+    std::ranges::copy(bytes, page.bytes.get());
+    return page;
+}
 
 Spool::Spool(std::vector<Type> types, std::size_t memory) : types_(std::move(types)), memoryLeft_(memory) {}
 
@@ -46,7 +46,7 @@ Spool::Page Spool::pack(const Batch& batch) const {
     }
     Arena arena;
     const Column rows = packRows(columns, types, batch.rows, arena);
-    Page page = pageOf(batch.rows, {rows[0].text().begin(), rows[batch.rows - 1].text().end()});
+    Page page = Page::of(batch.rows, {rows[0].text().begin(), rows[batch.rows - 1].text().end()});
     page.hasOrigins = batch.origins != nullptr;
     page.hasRanks = batch.ranks != nullptr;
     return page;
@@ -114,7 +114,7 @@ void SpoolFiller::add(std::string_view row) {
 }
 
 void SpoolFiller::finish() {
-    spool_.add(pageOf(rows_, bytes_));
+    spool_.add(Spool::Page::of(rows_, bytes_));
     rows_ = 0;
     bytes_.clear();
 }

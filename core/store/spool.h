@@ -21,6 +21,9 @@ public:
         /// Absent while the page is on disk, at `offset`.
         std::shared_ptr<char[]> bytes;
         std::int64_t offset = 0;
+
+        /// From packed rows that lie end to end.
+        static Page of(std::size_t rows, std::string_view bytes);
     };
 
     explicit Spool(std::vector<Type> types, std::size_t memory = defaultMemory);

@@ -143,6 +143,7 @@ void bindCsvSource(Binder& binder) {
                               {"text", {Kind::Text}},
                               {rejectReasonName, {Kind::Text}}}});
     binder.planned().weight = static_cast<double>(plan.csv->file.size);
+    binder.planned().stamp = [csv = plan.csv] { return csv->file.digest(); };
     binder.planned().start = Binder::factory<CsvSource>(std::move(plan));
 }
 

@@ -74,6 +74,8 @@ void bindTableSource(Binder& binder) {
     binder.output(Out, plan.schema);
     binder.output(Rejected, rejected);
     binder.planned().weight = plan.weight();
+    binder.planned().database = &database;
+    binder.planned().stamp = [table = plan.table, query] { return table + query.subject(); };
     binder.planned().start = tableReader(std::move(plan));
 }
 

@@ -131,10 +131,6 @@ void bindPlainLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     refuseRereadRows(binder);
     table.createKey(keys, binder.isOn("match_nulls"));
     plan.target = table.finish(keys, plan.columns, false);
-    plan.target.change.empties = binder.setting("mode") == "replace";
-    if (binder.isOn("rebuild_indexes") && !table.isNew()) {
-        plan.target.change.rebuilds = plan.target.database->rebuildableIndexes(table.table());
-    }
     Schema out = pick(input, plan.passed);
     out.fields.push_back({flagColumnName, {Kind::Text}});
     binder.output(OutPort, out);

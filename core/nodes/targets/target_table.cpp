@@ -268,6 +268,14 @@ TargetPlan TargetTable::finish(const std::vector<std::size_t>& keys, const std::
                      .before = statements("pre_sql"),
                      .after = statements("post_sql")}};
     plan.database = &database_;
+    const Setting& mode = binder_.setting("mode");
+    plan.change.empties = mode == "replace";
+    if (binder_.isOn("rebuild_indexes") && !isNew_) {
+        plan.change.rebuilds = database_.rebuildableIndexes(table_);
+    }
+    binder_.planned().change = std::make_shared<TableChange>(plan.change);
+    binder_.planned().isRepeatable =
+        mode != "append" && mode != "flags" && plan.change.before.empty() && plan.change.after.empty();
     readStored(plan, comparesRows);
     plan.image = planImage(database_, table_, keys, written);
     Schema whole = table_.schema();

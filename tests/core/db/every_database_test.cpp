@@ -123,7 +123,8 @@ void EveryDatabaseTest::failedLoadLeavesNothing() {
             tableTarget("old", "in", R"("mode": "replace", "add_columns": true)"),
             tableTarget("t", "in", R"("columns": ["n"])")});
     expect(run(), failed({"in.csv line 7778", "\"7777\""}));
-    expect(tables(), "old\nt\n");
+    // There a CREATE commits, and other runs may be using the table of marks by then.
+    expect(tables(), isMysql() ? "mapwright_marks\nold\nt\n" : "old\nt\n");
     expect(sql("SELECT * FROM old; SELECT count(*) FROM t"), "0\n0\n");
     QVERIFY(!std::filesystem::exists(folder() / "out.csv"));
 }

@@ -52,7 +52,7 @@ void HistoryGuardsTest::nullKeyOrTimeIsRejected() {
                                          {"satellite", citySatellite},
                                          {"hub", timedHub},
                                          {"link", timedHub + R"(, "hash": "exact")"}}) {
-        sql("DROP TABLE IF EXISTS t");
+        sql("DROP TABLE IF EXISTS t; DROP TABLE IF EXISTS mapwright_marks");
         setTarget(kind, "id,city,at", settings);
         expect(night("a,Oslo,2024-01-01\n,Bern,2024-01-01\n"), failed({"in.csv line 3", "id", "null"}));
         expect(night("a,Oslo,2024-01-01\nb,Bern,\n"), failed({"in.csv line 3", "at", "null"}));
