@@ -4,36 +4,19 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/files/csv_chunks.h"
-#include "core/values/read_number.h"
+#include "core/files/header.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <span>
 
 namespace mw {
 namespace {
 
-constexpr std::size_t sampleRecords = 200;
-constexpr std::size_t mostTitleLines = 30;
-
-struct Record {
-    std::int64_t line = 0;
-    bool followsBlank = false;
+struct Record : SampleRow {
     bool isWellFormed = true;
-    std::vector<std::string> fields;
     std::string text;
-
-    std::size_t filled() const {
-        return std::ranges::count_if(fields, [](const std::string& field) { return !trimmed(field).empty(); });
-    }
-    /// Up to its last field that holds something.
-    std::size_t width() const {
-        return fields.rend() -
-               std::find_if(fields.rbegin(), fields.rend(), [](auto& field) { return !trimmed(field).empty(); });
-    }
 };
 
 /// The first lines, up to and including `firstLine` and a good many more.
@@ -73,12 +56,12 @@ std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::in
     std::vector<Record> found;
     bool followsBlank = false;
     try {
-        for (auto chunk = chunker.next(1); chunk && found.size() < sampleRecords; chunk = chunker.next(1)) {
+        for (auto chunk = chunker.next(1); chunk && found.size() < sampleRows; chunk = chunker.next(1)) {
             const CsvRecords records(*chunk);
             if (records.line(0) >= firstLine && !records.isBlank(0)) {
                 Arena arena;
                 std::vector<Value> cells(records.fieldCount(0));
-                Record record{records.line(0), followsBlank, records.split(0, cells.data(), 1, arena)};
+                Record record{{records.line(0), followsBlank}, records.split(0, cells.data(), 1, arena)};
                 cells.resize(std::min(cells.size(), limits::columns + 1));
                 for (const Value cell : cells) {
                     record.fields.emplace_back(cell.isNull() ? "" : cell.text());
@@ -93,52 +76,6 @@ std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::in
         return found;
     }
     return found;
-}
-
-/// After the first, a column may be named for a year.
-bool looksLikeHeader(const Record& record) {
-    const auto isData = [&](const std::string& field) {
-        const bool isYear = field.size() == 4 && field >= "1900" && field < "2100" && &field != record.fields.data();
-        return looksLikeNumber(field) && !isYear;
-    };
-    return record.filled() > 1 && record.filled() == record.width() && std::ranges::none_of(record.fields, isData);
-}
-
-/// A title has one cell; or fewer cells than the header, and an empty line between them.
-std::size_t countTitles(const std::vector<Record>& records) {
-    std::size_t header = 0;
-    while (header < records.size() && records[header].width() == 1) {
-        ++header;
-    }
-    std::size_t widest = 0;
-    for (std::size_t at = 0; at + 1 < std::min(records.size(), mostTitleLines); ++at) {
-        if (records[at].followsBlank && at > header && records[at].filled() > widest && looksLikeHeader(records[at]) &&
-            records[at + 1].width() > widest) {
-            return at;
-        }
-        widest = std::max(widest, records[at].width());
-    }
-    const bool isHeader = header < std::min(records.size(), mostTitleLines) && looksLikeHeader(records[header]);
-    return isHeader ? header : 0;
-}
-
-/// True unless an empty line, a title's padding or figures below a name show where the header is.
-bool mayBeOneColumn(std::span<const Record> records, std::size_t titles) {
-    if (titles == 0 || records[0].fields.size() > 1 ||
-        std::ranges::any_of(records.subspan(1, titles), &Record::followsBlank)) {
-        return false;
-    }
-    const auto& names = records[titles].fields;
-    const auto hasFigure = [](const std::string& field) { return std::ranges::any_of(field, isDigit); };
-    const auto rows = records.subspan(titles + 1);
-    for (std::size_t column = 0; column < names.size() && !rows.empty(); ++column) {
-        const auto figures = std::ranges::count_if(
-            rows, [&](const Record& row) { return column < row.fields.size() && hasFigure(row.fields[column]); });
-        if (!hasFigure(names[column]) && 2 * static_cast<std::size_t>(figures) > rows.size()) {
-            return false;
-        }
-    }
-    return true;
 }
 
 /// The file as one delimiter would have it.
@@ -181,8 +118,9 @@ bool hasSpaceAfterEveryDelimiter(const std::vector<Record>& records, char delimi
 
 Candidate tryDelimiter(std::string_view sample, CsvSyntax syntax, std::optional<std::int64_t> headerRow) {
     Candidate candidate{syntax, recordsOf(sample, syntax, headerRow.value_or(1))};
-    candidate.titles = headerRow ? 0 : countTitles(candidate.records);
-    candidate.mayBeOneColumn = mayBeOneColumn(candidate.records, candidate.titles);
+    const std::vector<SampleRow> rows(candidate.records.begin(), candidate.records.end());
+    candidate.titles = headerRow ? 0 : countTitles(rows);
+    candidate.mayBeOneColumn = mayBeOneColumn(rows, candidate.titles);
     candidate.records.erase(candidate.records.begin(), candidate.records.begin() + static_cast<long>(candidate.titles));
     if (!syntax.spaceAfterDelimiter && syntax.delimiter != ' ' &&
         hasSpaceAfterEveryDelimiter(candidate.records, syntax.delimiter)) {
@@ -227,27 +165,6 @@ Candidate bestCandidate(const InputFile& file, std::string_view sample, std::str
             "header_row");
     }
     return std::move(candidates[0]);
-}
-
-std::vector<std::string> columnNames(std::vector<std::string> names) {
-    std::set<std::string> given;
-    for (std::string& name : names) {
-        name = std::string(trimmed(name));
-        given.insert(nameKey(name));
-    }
-    std::set<std::string> used;
-    std::map<std::string, int> repeats;
-    for (std::size_t column = 0; column < names.size(); ++column) {
-        std::string& name = names[column];
-        const bool isMissing = name.empty();
-        const std::string stem = isMissing ? fmt::format("column{}", column + 1) : name;
-        name = stem;
-        while (used.contains(nameKey(name)) || ((isMissing || name != stem) && given.contains(nameKey(name)))) {
-            name = fmt::format("{}_{}", stem, ++repeats[nameKey(stem)] + 1);
-        }
-        used.insert(nameKey(name));
-    }
-    return names;
 }
 
 } // namespace

@@ -1,0 +1,41 @@
+// Finds the table among rows of cells, whether they are a text file's or a sheet's: its header, names and closing rows.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace mw {
+
+/// A row that is not blank.
+struct SampleRow {
+    std::int64_t line = 0;
+    bool followsBlank = false;
+    std::vector<std::string> fields;
+
+    std::size_t filled() const;
+    /// Up to its last field that holds something.
+    std::size_t width() const;
+};
+
+/// So many of a file's first rows are enough to find its header.
+inline constexpr std::size_t sampleRows = 200;
+
+/// How many of the first rows stand above the header.
+std::size_t countTitles(std::span<const SampleRow> rows);
+/// Whether the first title could as well be the header of a single column.
+bool mayBeOneColumn(std::span<const SampleRow> rows, std::size_t titles);
+/// Trimmed, all different, and none empty: a missing name is `column3` after its place, and a repeated one gets `_2`.
+std::vector<std::string> columnNames(std::vector<std::string> names);
+
+/// For each of the first file's columns, its place in another file. Throws a Failure unless both have the same.
+std::vector<std::size_t> matchColumns(const std::vector<std::string>& first, const std::string& firstFile,
+                                      const std::vector<std::string>& other, const std::string& otherFile);
+
+/// Whether `row` is labelled as a total and has only figures besides, unlike the row `above` it.
+bool isTotalRow(const SampleRow& row, const SampleRow& above);
+/// How many of a table's last rows are a total or a trailer, or notes below one.
+std::size_t countFooterRows(std::span<const SampleRow> lastRows);
+
+} // namespace mw
