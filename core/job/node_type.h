@@ -57,6 +57,10 @@ struct NodeType {
     /// A few words on what this node is set up to do, for its card.
     std::string (*caption)(const Node&) = nullptr;
     void (*bind)(Binder&) = nullptr;
+    /// For a source whose `path` has just been set to `file`: reads it, and gives the settings that it calls for.
+    /// A null value removes its setting. Any thread; may throw a Failure.
+    std::vector<Setting::Member> (*propose)(const std::string& file, const Setting& settings,
+                                            const std::stop_token& stop) = nullptr;
 };
 
 using NodeTypes = std::vector<NodeType>;

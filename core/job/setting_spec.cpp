@@ -64,6 +64,12 @@ Complaint checkTypes(const Setting& types) {
     return unless(types.isObject(), R"(Give each column its type, as in {"born": "date"}.)");
 }
 
+bool isField(const Setting& field) {
+    const auto isPlace = [](const Setting& number) { return isCount(number) && number.text() != "0"; };
+    return hasOnly(field, {"name", "start", "width"}) && field["name"].isText() && isPlace(field["start"]) &&
+           isPlace(field["width"]);
+}
+
 Complaint check(const Setting& value, const SettingSpec& spec) {
     switch (spec.kind) {
     case SettingKind::Boolean:
@@ -97,6 +103,10 @@ Complaint check(const Setting& value, const SettingSpec& spec) {
             R"(Give a column, or say how it is spelt, as in {"column": "current", "true": "Y", "false": "N"}.)");
     case SettingKind::Types:
         return checkTypes(value);
+    case SettingKind::Fields:
+        return unless(
+            !value.items().empty() && std::ranges::all_of(value.items(), isField),
+            R"(Give a list whose entries look like {"name": "id", "start": 1, "width": 6}, counting from 1.)");
     case SettingKind::Values:
         return unless(value.isObject() &&
                           std::ranges::all_of(value.members(), &Setting::isScalar, &Setting::Member::second),

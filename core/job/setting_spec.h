@@ -24,6 +24,7 @@ enum class SettingKind {
     Pair,       ///< One pair. With only a `to`, it stands for the time of the run.
     Pairs,      ///< A list of pairs from the side `from` to the side `to`.
     Types,      ///< From a column of `from` to a type's name, or to {"type", "format"}.
+    Fields,     ///< A list of {"name", "start", "width"}: the columns of fixed-width lines.
     Increment,  ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
     Values,     ///< From a name that the setting `namesFrom` gives (the `to` of its pairs), or else from a column of
                 ///< `from`, to a constant.

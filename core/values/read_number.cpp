@@ -16,6 +16,8 @@ namespace {
 
 constexpr const char* notANumber = "is not a number";
 constexpr const char* tooLarge = "is too large";
+constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "£", "¥", "₹", "₩",
+                                                      "₽",   "₺",  "₪", "₫", "₴", "₦", "฿", "₱"};
 
 /// digits × 10^exponent, where the digits neither start nor end with a zero.
 struct Number {
@@ -36,8 +38,6 @@ bool dropPrefix(std::string_view& text, const std::array<std::string_view, Count
 
 /// Takes off the sign, the parentheses and the currency, in whichever order they stand.
 std::optional<std::string_view> bareDigits(std::string_view text, bool& negative) {
-    static constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "£", "¥", "₹", "₩",
-                                                                 "₽",   "₺",  "₪", "₫", "₴", "₦", "฿", "₱"};
     static constexpr std::array<std::string_view, 2> minuses{"-", "−"};
     int signs = 0;
     int currencySigns = 0;
@@ -286,8 +286,18 @@ std::optional<char> decimalMarkShownBy(std::string_view text) {
     return point == parse(text, ',').has_value() ? std::nullopt : std::optional(point ? '.' : ',');
 }
 
+bool isNumberWith(char decimalMark, std::string_view text) {
+    return parse(text, decimalMark).has_value();
+}
+
 bool looksLikeNumber(std::string_view text) {
-    return parse(text, '.') || parse(text, ',');
+    return isNumberWith('.', text) || isNumberWith(',', text);
+}
+
+std::string_view currencyOf(std::string_view number) {
+    const auto* sign = std::ranges::find_if(
+        currencies, [&](auto currency) { return number.find(currency) != std::string_view::npos; });
+    return sign == currencies.end() ? "" : *sign;
 }
 
 } // namespace mw

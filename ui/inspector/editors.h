@@ -34,6 +34,9 @@ SettingEditor* makePairEditor(const Subject& subject, const SettingSpec& spec);
 // In roles_editor.cpp.
 SettingEditor* makeRolesEditor(const Subject& subject, const SettingSpec& spec);
 
+// In fields_editor.cpp.
+SettingEditor* makeFieldsEditor(const Subject& subject, const SettingSpec& spec);
+
 // In increment_editor.cpp.
 SettingEditor* makeIncrementEditor(const Subject& subject, const SettingSpec& spec);
 

@@ -130,6 +130,8 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
         return hasRoles(subject) ? makeRolesEditor(subject, spec) : makeMappingEditor(subject, spec);
     case SettingKind::Types:
         return makeTypesEditor(subject, spec);
+    case SettingKind::Fields:
+        return makeFieldsEditor(subject, spec);
     case SettingKind::Increment:
         return makeIncrementEditor(subject, spec);
     case SettingKind::Values:
