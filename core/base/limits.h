@@ -12,6 +12,12 @@ inline constexpr std::size_t jobNesting = 32;
 inline constexpr std::size_t nodes = 1000;
 inline constexpr std::size_t columns = 10'000;
 inline constexpr std::size_t rowBytes = 64 * megabyte;
+/// Unpacked. A place among a workbook's shared strings has 32 bits.
+inline constexpr std::size_t workbookPartBytes = 4000 * megabyte;
+inline constexpr std::size_t workbookElementBytes = 16 * megabyte;
+/// Of styles, merged ranges and the like.
+inline constexpr std::size_t workbookListItems = 1'000'000;
+inline constexpr std::size_t sharedStrings = 30'000'000;
 /// Row numbers in an index have 32 bits.
 inline constexpr std::size_t heldRows = 2'000'000'000;
 

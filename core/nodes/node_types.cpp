@@ -6,6 +6,7 @@ namespace mw {
 
 // Each is defined in the file that is named after its type.
 NodeType csvSource();
+NodeType xlsxSource();
 NodeType tableSource();
 NodeType staticLookup();
 NodeType dynamicLookup();
@@ -18,6 +19,7 @@ NodeType hubTarget();
 NodeType linkTarget();
 NodeType satelliteTarget();
 NodeType csvTarget();
+NodeType xlsxTarget();
 
 namespace {
 
@@ -44,9 +46,9 @@ NodeType withCommonSettings(NodeType type) {
 
 const NodeTypes& nodeTypes() {
     static const NodeTypes types = [] {
-        NodeTypes all{csvSource(),     tableSource(),     staticLookup(), dynamicLookup(),   rangeLookup(),
-                      selectColumns(), unionOfInputs(),   tableTarget(),  dimensionTarget(), hubTarget(),
-                      linkTarget(),    satelliteTarget(), csvTarget()};
+        NodeTypes all{csvSource(),   xlsxSource(),    tableSource(),     staticLookup(), dynamicLookup(),
+                      rangeLookup(), selectColumns(), unionOfInputs(),   tableTarget(),  dimensionTarget(),
+                      hubTarget(),   linkTarget(),    satelliteTarget(), csvTarget(),    xlsxTarget()};
         std::ranges::transform(all, all.begin(), withCommonSettings);
         return all;
     }();

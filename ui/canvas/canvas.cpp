@@ -328,7 +328,8 @@ void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
         paintText(*painter, all.translated(0, -14), tr("Start with a source"), uiFont(16, QFont::DemiBold),
                   colors().text, Qt::AlignHCenter);
         paintText(*painter, all.translated(0, 14),
-                  tr("Drop a CSV or SQLite file here, drag a node from the palette, or press Tab and type a name."),
+                  tr("Drop a CSV file, a workbook or a SQLite file here, drag a node from the palette, or press Tab "
+                     "and type a name."),
                   uiFont(), colors().muted, Qt::AlignHCenter);
     }
 }

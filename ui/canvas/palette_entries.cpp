@@ -1,6 +1,7 @@
 // What can be added to a job.
 #include "ui/canvas/palette_entries.h"
 
+#include "core/files/xlsx/zip_part.h"
 #include "core/nodes/node_types.h"
 #include "ui/document/job_edits.h"
 #include "ui/document/strings.h"
@@ -93,7 +94,9 @@ Node sourceForFile(Job& job, const std::filesystem::path& file, const std::strin
         const std::string connection = ensureConnection(job, name, sqliteConnection(path));
         return {.id = name, .type = "table_source", .settings = Setting::object({{"connection", connection}})};
     }
-    return {.id = name, .type = "csv_source", .settings = Setting::object({{"path", path}})};
+    return {.id = name,
+            .type = looksLikeWorkbook(file) ? "xlsx_source" : "csv_source",
+            .settings = Setting::object({{"path", path}})};
 }
 
 } // namespace mw

@@ -24,6 +24,12 @@ Picker::Options optionsFor(const Subject& subject, const SettingSpec& spec) {
     for (const Choice& choice : spec.choices) {
         options.emplace_back(toQt(choice.label), toQt(choice.value));
     }
+    if (spec.kind == SettingKind::Text && spec.from == Side::Own) {
+        for (const Setting& name : subject.outline().implied["choices"][spec.name].items()) {
+            options.emplace_back(toQt(name.text()), toQt(name.text()));
+        }
+        return options;
+    }
     const auto names = spec.kind == SettingKind::Table
                            ? subject.job().check.tablesOf(subject.settings()["connection"].text())
                            : subject.columns(spec.from);

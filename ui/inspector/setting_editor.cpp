@@ -92,6 +92,9 @@ bool sharesMapper(const SettingSpec& one, const SettingSpec& other) {
 SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     switch (spec.kind) {
     case SettingKind::Text:
+        if (spec.from == Side::Own) {
+            return makePickEditor(subject, spec);
+        }
         return spec.choices.empty() ? makeLineEditor(subject, spec) : makeNameEditor(subject, spec);
     case SettingKind::Count:
     case SettingKind::Limit:

@@ -106,10 +106,15 @@ private:
         JobDocument& document = subject().job().document;
         const QString start = fromPath(document.folder() / value().text());
         const QString title = toQt(spec().label);
+        QString kinds;
+        for (const Choice& kind : spec().choices) {
+            kinds += QString("%1 (%2);;").arg(toQt(kind.label), toQt(kind.value));
+        }
+        kinds += tr("All files (*)");
         const QString file =
             spec().kind == SettingKind::InputFile
-                ? QFileDialog::getOpenFileName(this, title, start)
-                : QFileDialog::getSaveFileName(this, title, start, {}, nullptr, QFileDialog::DontConfirmOverwrite);
+                ? QFileDialog::getOpenFileName(this, title, start, kinds)
+                : QFileDialog::getSaveFileName(this, title, start, kinds, nullptr, QFileDialog::DontConfirmOverwrite);
         if (!file.isEmpty()) {
             subject().set(spec(), document.pathTo(toPath(file)));
         }

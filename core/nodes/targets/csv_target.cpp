@@ -4,8 +4,8 @@
 #include "core/files/csv_format.h"
 #include "core/files/pending_file.h"
 #include "core/nodes/shared/csv_settings.h"
-#include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
+#include "core/nodes/targets/file_target.h"
 
 #include <QStringDecoder>
 #include <QStringEncoder>
@@ -17,11 +17,7 @@ namespace {
 
 enum Port { Out };
 
-struct CsvTargetPlan {
-    std::filesystem::path path;
-    std::string name;
-    Projection columns;
-    std::vector<std::string> header;
+struct CsvTargetPlan : FileTarget {
     CsvStyle style;
     /// Empty for UTF-8.
     std::string encoding;
@@ -44,7 +40,7 @@ public:
         if (context.mode().writes) {
             file_ = std::make_shared<PendingFile>(plan.path, plan.name);
         }
-        const std::string header = formatCsvHeader(plan.header, plan.style);
+        const std::string header = formatCsvHeader(plan.written.names(), plan.style);
         Arena arena;
         const auto bytes =
             encoded(arena.text((plan.hasByteOrderMark ? "\uFEFF" : "") + header).text(), plan.encoding, arena);
@@ -100,47 +96,12 @@ private:
     std::shared_ptr<PendingFile> file_;
 };
 
-void bindColumns(Binder& binder, CsvTargetPlan& plan) {
-    std::vector<Pair> pairs = readPairs(binder.setting("columns"));
-    if (!binder.has("columns")) {
-        for (const Field& field : binder.side(Side::Input).fields) {
-            pairs.push_back({field.name, field.name});
-        }
-        binder.outline().implied.set("columns", writePairs(pairs));
-    } else if (pairs.empty()) {
-        binder.fault("columns", "No column is written. Choose some, or leave the setting out for all.");
-    }
-    Schema written;
-    for (const Pair& pair : pairs) {
-        if (const auto use = bindFrom(binder, Side::Input, pair, "columns")) {
-            plan.columns.add(*use);
-            addField(binder, written, {pair.to}, "columns");
-        }
-    }
-    plan.header = written.names();
-}
-
 void bindCsvTarget(Binder& binder) {
-    CsvTargetPlan plan{.style = {bindDelimiter(binder).value_or(','), binder.setting("line_end") == "crlf"},
-                       .encoding = bindEncoding(binder)};
-    bindColumns(binder, plan);
-    binder.output(Out, binder.side(Side::Input));
-    plan.path = binder.path("path");
-    plan.name = binder.text("path");
+    CsvTargetPlan plan{bindFileTarget(binder),
+                       {bindDelimiter(binder).value_or(','), binder.setting("line_end") == "crlf"},
+                       bindEncoding(binder)};
     const bool isUnicode = plan.encoding.empty() || nameKey(plan.encoding).starts_with("utf");
     plan.hasByteOrderMark = isUnicode && (binder.isOn("byte_order_mark") || !plan.encoding.empty());
-    PendingFile::checkPlace(plan.path, plan.name);
-    std::error_code ignored;
-    const std::filesystem::path canonical = std::filesystem::weakly_canonical(plan.path, ignored);
-    if (binder.session().connections().isDatabase(canonical)) {
-        binder.fault("path", quote(plan.name) + " is one of the job's databases. Name another file.");
-    }
-    const auto [other, isFirst] = binder.destinations().files.emplace(canonical.string(), binder.node().id);
-    if (!isFirst) {
-        binder.fault("path", fmt::format("{} writes {} too. Give each target its own file.", quote(other->second),
-                                         quote(plan.name)));
-    }
-    binder.planned().destination = plan.name;
     binder.planned().start = Binder::factory<CsvTarget>(std::move(plan));
 }
 
@@ -158,35 +119,24 @@ NodeType csvTarget() {
         .aliases = {"Flat File Destination", "flat file target", "export", "text"},
         .inputs = {{"input"}},
         .outputs = {{defaultPort}},
-        .settings =
-            {
-                {.name = "path",
-                 .label = "File",
-                 .kind = SettingKind::OutputFile,
-                 .help =
-                     "The file to write, relative to the job. It is replaced only when the whole run has succeeded.",
-                 .required = true},
-                {.name = "columns",
-                 .label = "Columns",
-                 .kind = SettingKind::Pairs,
-                 .help = "The columns to write, and their names. The default is all.",
-                 .from = Side::Input},
-                delimiter,
-                encodingSetting("What to save the file in. UTF-16 and UTF-32 get a byte-order mark."),
-                {.name = "line_end",
-                 .label = "Line end",
-                 .kind = SettingKind::Choice,
-                 .help = "What ends each line.",
-                 .fallback = "lf",
-                 .choices = {{"lf", "LF"}, {"crlf", "CR LF, as on Windows"}},
-                 .group = fileFormatGroup},
-                {.name = "byte_order_mark",
-                 .label = "Byte-order mark",
-                 .kind = SettingKind::Boolean,
-                 .help = "Starts a UTF-8 file with the mark by which Excel knows it.",
-                 .fallback = Setting::boolean(false),
-                 .group = fileFormatGroup},
-            },
+        .settings = fileTargetSettings({{"*.csv *.tsv *.txt", "Text files"}}) +
+                    SettingSpecs{
+                        delimiter,
+                        encodingSetting("What to save the file in. UTF-16 and UTF-32 get a byte-order mark."),
+                        {.name = "line_end",
+                         .label = "Line end",
+                         .kind = SettingKind::Choice,
+                         .help = "What ends each line.",
+                         .fallback = "lf",
+                         .choices = {{"lf", "LF"}, {"crlf", "CR LF, as on Windows"}},
+                         .group = fileFormatGroup},
+                        {.name = "byte_order_mark",
+                         .label = "Byte-order mark",
+                         .kind = SettingKind::Boolean,
+                         .help = "Starts a UTF-8 file with the mark by which Excel knows it.",
+                         .fallback = Setting::boolean(false),
+                         .group = fileFormatGroup},
+                    },
         .caption = captionOfFile,
         .bind = bindCsvTarget,
     };
