@@ -20,6 +20,10 @@ if(IS_DIRECTORY /dev/shm)
     set_property(TEST dimension vault history_guards history_properties APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
 endif()
 
+cmake_path(SET workbooks NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/outside/xlsx)
+target_compile_definitions(real_workbooks_test PRIVATE REAL_WORKBOOKS="${workbooks}")
+set_tests_properties(real_workbooks PROPERTIES SKIP_REGULAR_EXPRESSION "is absent")
+
 cmake_path(SET cases NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/cases/run.py)
 if(EXISTS ${cases})
     find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -57,6 +57,8 @@ void appendEscaped(std::string& to, std::string_view text) {
             text.remove_prefix(2);
         } else if (letter == '\xEF' || letter == '\n' || letter == '\t' || (letter == '_' && !codeAt(text))) {
             to += letter;
+        } else if (letter == '\r') {
+            to += "&#13;";
         } else if (letter == '_' || letter < ' ') {
             to += fmt::format("_x{:04X}_", static_cast<int>(letter));
         } else {

@@ -19,8 +19,8 @@ Value withoutDoubt(Value number, Arena& arena) {
 
 } // namespace
 
-std::vector<Setting::Member> proposeForSheet(const Workbook& book, const SheetEntry& sheet, SheetChoice choice,
-                                             const std::stop_token& stop) {
+SheetProposal proposeForSheet(const Workbook& book, const SheetEntry& sheet, SheetChoice choice,
+                              const std::stop_token& stop) {
     constexpr std::size_t lastRowsSeen = 8;
     constexpr std::size_t batchRows = 4096;
     choice.footerRows = countFooterRows(SheetTable(book, sheet, choice, stop).lastRows(lastRowsSeen, stop));
@@ -41,11 +41,12 @@ std::vector<Setting::Member> proposeForSheet(const Workbook& book, const SheetEn
         isOpen = proposal.add(rows.batch);
     }
     const auto count = [](std::int64_t rows, bool matters) { return matters ? Setting::integer(rows) : Setting(); };
-    return {{"header_row", count(table.headerRow, table.skipsTitle && !table.lacksNames)},
-            {"footer_rows", count(static_cast<std::int64_t>(choice.footerRows), choice.footerRows > 0)},
-            {"types", proposal.types()},
+    return {.columns = table.columns,
+            .headerRow = count(table.headerRow, table.skipsTitle && !table.lacksNames),
+            .footerRows = count(static_cast<std::int64_t>(choice.footerRows), choice.footerRows > 0),
+            .types = proposal.types(),
             // A point may be that of number cells, which says nothing about text.
-            {"decimal_mark", proposal.decimalMark() == "," ? Setting(",") : Setting()}};
+            .decimalMark = proposal.decimalMark() == "," ? Setting(",") : Setting()};
 }
 
 } // namespace mw

@@ -6,8 +6,16 @@
 
 namespace mw {
 
-/// `header_row`, `footer_rows`, `types` and `decimal_mark`, each null if the sheet does not call for it.
-std::vector<Setting::Member> proposeForSheet(const Workbook& book, const SheetEntry& sheet, SheetChoice choice,
-                                             const std::stop_token& stop);
+/// Each setting is null if the sheet does not call for it.
+struct SheetProposal {
+    std::vector<std::string> columns;
+    Setting headerRow;
+    Setting footerRows;
+    Setting types;
+    Setting decimalMark;
+};
+
+SheetProposal proposeForSheet(const Workbook& book, const SheetEntry& sheet, SheetChoice choice,
+                              const std::stop_token& stop);
 
 } // namespace mw

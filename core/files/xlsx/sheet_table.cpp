@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <deque>
 
 namespace mw {
@@ -39,6 +40,26 @@ std::pair<std::uint32_t, std::uint32_t> extentOf(std::span<const Row> rows) {
     return extent;
 }
 
+bool namesFewColumns(std::span<const Row> rows) {
+    const auto [first, last] = extentOf(rows);
+    // One name missing of two is no sign of anything.
+    return last - first > 1 && 2 * rows[0].cells.size() <= last - first + 1;
+}
+
+/// Text in every column, above numbers or dates, is a header whatever notes and headings stand over it.
+std::size_t countNotes(std::span<const Row> rows) {
+    const auto isText = [](const Row& row) {
+        return std::ranges::count(row.cells, CellKind::Text, &Cell::kind) == std::ssize(row.cells);
+    };
+    for (std::size_t at = 0; at + 1 < rows.size() && isText(rows[at]); ++at) {
+        const auto [first, last] = extentOf(rows.subspan(at));
+        if (rows[at].cells.size() > last - first && !isText(rows[at + 1])) {
+            return at;
+        }
+    }
+    return 0;
+}
+
 /// A table may stand anywhere, and a title anywhere above it, so each row is seen from where the table starts.
 std::size_t countTitleRows(std::span<const Row> rows) {
     const std::uint32_t tableStart = extentOf(rows.subspan(rows.size() / 2)).first;
@@ -49,7 +70,9 @@ std::size_t countTitleRows(std::span<const Row> rows) {
         samples.push_back(fieldsOf(row, first == last ? first : std::min(first, tableStart)));
         samples.back().followsBlank = followsBlank;
     }
-    return countTitles(samples);
+    const std::size_t titles = countTitles(samples);
+    const auto table = rows.subspan(titles);
+    return titles + (namesFewColumns(table) ? countNotes(table) : 0);
 }
 
 } // namespace
@@ -143,6 +166,7 @@ std::vector<SampleRow> SheetTable::lastRows(std::size_t count, const std::stop_t
         SheetCells(book, sheet, stop).forEachRow(keep);
     }
     std::vector<SampleRow> samples;
+    samples.reserve(last.size());
     for (const auto& [row, memory] : last) {
         samples.push_back(fieldsOf(row, firstColumn));
     }

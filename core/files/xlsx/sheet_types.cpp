@@ -1,7 +1,10 @@
 #include "core/files/xlsx/sheet_types.h"
 
+#include "core/base/text.h"
 #include "core/values/convert.h"
 #include "core/values/read_number.h"
+
+#include <fmt/core.h>
 
 #include <utility>
 
@@ -26,6 +29,11 @@ void forEachCell(const SheetTable& table, std::size_t column, const std::stop_to
             }
         }
     }
+}
+
+bool isCountOfDays(std::string_view number, const Field& field) {
+    constexpr std::size_t mostDigits = 5;
+    return std::min(number.find('.'), number.size()) <= mostDigits && field.spelling->rules().format.empty();
 }
 
 bool hasTwoMeanings(std::string_view text) {
@@ -79,6 +87,10 @@ void convertCells(TableRows& rows, std::size_t column, const Field& from, Type t
             const bool needsIt =
                 shown.text().size() < cell.text().size() && readConstant(cell.text(), to, arena).fault != nullptr;
             cell = needsIt ? shown : cell;
+        }
+        if (kinds[row] == CellKind::Number && to.isTime() && isCountOfDays(cell.text(), from)) {
+            rows.refusals.add(row, fmt::format("{} is read as {}, and its cell has the number {} and no date format",
+                                               printable(from.name), to.name(), cell.text()));
         }
         (isPlain(kinds[row]) ? plain : spelt)[row] = cell;
     }

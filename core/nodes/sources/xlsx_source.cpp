@@ -7,6 +7,7 @@
 #include "core/nodes/shared/csv_settings.h"
 #include "core/nodes/shared/settings.h"
 #include "core/nodes/sources/declared_types.h"
+#include "core/nodes/sources/file_source.h"
 
 #include <fmt/core.h>
 
@@ -22,9 +23,18 @@ struct XlsxSourcePlan {
     /// As they are in the sheet: untyped, each with the spelling of its text cells.
     std::vector<Field> raw;
     std::vector<Type> types;
+    std::string id;
+    /// `footer_rows` says whether a closing total is data.
+    bool knowsFooter = false;
 };
 
-/// Each row's cells are given as a line of CSV.
+/// As a line of CSV.
+std::string lineOf(const std::vector<std::string>& cells) {
+    std::string line = formatCsvHeader(cells, {});
+    line.pop_back();
+    return line;
+}
+
 Batch rejectedRows(TableRows& rows, const SheetTable& table) {
     Batch lines = rows.batch;
     Arena& arena = lines.newArena();
@@ -34,8 +44,7 @@ Batch rejectedRows(TableRows& rows, const SheetTable& table) {
     for (std::size_t row = 0; row < lines.rows; ++row) {
         numbers[row] = Value::number(rows.cells.rows[row].number);
         if (!std::ranges::binary_search(taken, row)) {
-            const std::string line = formatCsvHeader(table.wholeRow(rows.cells.rows[row]), {});
-            texts[row] = arena.text(std::string_view(line).substr(0, line.size() - 1));
+            texts[row] = arena.text(lineOf(table.wholeRow(rows.cells.rows[row])));
         }
     }
     lines.columns = {arena.filled(lines.rows, arena.text(table.book.file.name)), numbers, texts};
@@ -59,13 +68,19 @@ public:
             };
         });
         reader.finish();
+        if (last_.size() == 2 && !plan_.knowsFooter && !isLastRejected_ &&
+            isTotalRow(last_.rbegin()->second, last_.begin()->second)) {
+            const SampleRow& total = last_.rbegin()->second;
+            failOnTotal(plan_.id, fmt::format("{} row {}", plan_.table->name(), total.line), lineOf(total.fields));
+        }
     }
 
 private:
-    void convert(TableRows rows, Outputs& outputs) const {
+    void convert(TableRows rows, Outputs& outputs) {
         for (std::size_t column = 0; column < plan_.types.size(); ++column) {
             convertCells(rows, column, plan_.raw[column], plan_.types[column]);
         }
+        noteLastRows(rows);
         if (rows.refusals.empty()) {
             outputs[Out] = std::move(rows.batch);
         } else {
@@ -74,14 +89,31 @@ private:
         }
     }
 
+    void noteLastRows(TableRows& rows) {
+        const std::size_t count = rows.batch.rows;
+        const std::scoped_lock lock(mutex_);
+        for (const SheetRows::Row& row : std::span(rows.cells.rows).last(std::min<std::size_t>(count, 2))) {
+            last_[row.number] = {.line = row.number, .fields = plan_.table->wholeRow(row)};
+            if (last_.size() > 2) {
+                last_.erase(last_.begin());
+            }
+        }
+        if (count > 0 && last_.rbegin()->first == rows.cells.rows.back().number) {
+            isLastRejected_ =
+                !rows.refusals.empty() && !std::ranges::binary_search(rows.refusals.others(count), count - 1);
+        }
+    }
+
     NodeContext& context_;
     const XlsxSourcePlan& plan_;
+    std::mutex mutex_;
+    /// The last two rows so far, by number.
+    std::map<std::int64_t, SampleRow> last_;
+    bool isLastRejected_ = false;
 };
 
 SheetChoice choiceOf(const Setting& headerRow, const Setting& footerRows, const Setting& nulls) {
-    const auto count = [](const Setting& given) { return std::strtoll(given.text().c_str(), nullptr, 10); };
-    SheetChoice choice{.headerRow = headerRow.isNull() ? std::nullopt : std::optional<std::int64_t>(count(headerRow)),
-                       .footerRows = static_cast<std::size_t>(count(footerRows))};
+    SheetChoice choice{countIn(headerRow), static_cast<std::size_t>(countIn(footerRows).value_or(0))};
     for (const Setting& null : nulls.items()) {
         choice.nulls.push_back(null.text());
     }
@@ -99,6 +131,10 @@ void reportHeader(Binder& binder, const SheetTable& table) {
                                                  : "and what is above it for a title"),
                     Fix{"The header is in row " + row.text(), {}, {{"header_row", row}}});
     }
+    if (!binder.has("sheet") && table.columns.size() == 1 && table.book.sheetNames().size() > 1) {
+        binder.warn("sheet", fmt::format("The first sheet, {}, has a single column, and may be a cover. Set sheet. {}",
+                                         quote(table.sheet.name), suggestion("", table.book.sheetNames())));
+    }
     for (const std::string& name : table.columns) {
         binder.outline().sides[Side::Own].fields.push_back({name});
     }
@@ -110,16 +146,16 @@ std::shared_ptr<const SheetTable> bindTable(Binder& binder) {
     for (const std::string& name : book.sheetNames()) {
         sheets.append(name);
     }
+    binder.outline().implied.set("sheet", "the first");
     binder.outline().implied.set("choices", Setting::object({{"sheet", sheets}}));
     const SheetEntry& sheet = book.sheet(binder.has("sheet") ? std::optional(binder.text("sheet")) : std::nullopt);
-    binder.outline().implied.set("sheet", binder.has("sheet") ? Setting("the first") : Setting(sheet.name));
     return std::make_shared<SheetTable>(
         book, sheet, choiceOf(binder.setting("header_row"), binder.setting("footer_rows"), binder.setting("nulls")),
         binder.session().request().stop);
 }
 
 void bindXlsxSource(Binder& binder) {
-    XlsxSourcePlan plan{bindTable(binder)};
+    XlsxSourcePlan plan{.table = bindTable(binder), .id = binder.node().id, .knowsFooter = binder.has("footer_rows")};
     reportHeader(binder, *plan.table);
     const auto declared = bindDeclaredTypes(binder);
     binder.stopIfFaulty();
@@ -127,9 +163,7 @@ void bindXlsxSource(Binder& binder) {
     Schema out;
     for (std::size_t column = 0; column < declared.size(); ++column) {
         const auto& [type, format] = declared[column];
-        const Spelling::Rules rules{
-            .format = format,
-            .decimalMark = binder.has("decimal_mark") ? std::optional(binder.text("decimal_mark")[0]) : std::nullopt};
+        const Spelling::Rules rules{.format = format, .decimalMark = bindDecimalMark(binder)};
         const std::string& name = plan.table->columns[column];
         plan.raw.push_back({name, {}, spellingOfTextCells(plan.table, column, rules, stop)});
         plan.types.push_back(type);
@@ -137,10 +171,7 @@ void bindXlsxSource(Binder& binder) {
             {name, type, type.isTextual() ? spellingOfAllCells(plan.table, column, rules, stop) : nullptr});
     }
     binder.output(Out, out);
-    binder.output(Rejected, {{{"file", {Kind::Text}},
-                              {"line", {Kind::Integer}},
-                              {"text", {Kind::Text}},
-                              {rejectReasonName, {Kind::Text}}}});
+    binder.output(Rejected, rejectedLinesSchema());
     constexpr double usualPacking = 2;
     binder.planned().weight = static_cast<double>(plan.table->book.file.size) * usualPacking;
     binder.planned().stamp = [table = plan.table] { return table->sheet.name + table->book.file.digest(); };
@@ -149,12 +180,15 @@ void bindXlsxSource(Binder& binder) {
 
 std::vector<Setting::Member> propose(const std::string& file, const Setting& settings, const std::stop_token& stop) {
     const Workbook book = Workbook::open(InputFile::find(file, settings["path"].text(), {}));
-    const bool hasSheet = std::ranges::count(book.sheetNames(), settings["sheet"].text()) > 0;
+    const bool hasSheet = std::ranges::count(book.sheetNames(), nameKey(settings["sheet"].text()), nameKey) > 0;
     const SheetEntry& sheet = book.sheet(hasSheet ? std::optional(settings["sheet"].text()) : std::nullopt);
-    auto proposed = proposeForSheet(book, sheet, choiceOf({}, {}, settings["nulls"]), stop);
+    const SheetProposal found = proposeForSheet(book, sheet, choiceOf({}, {}, settings["nulls"]), stop);
     // Among several, a sheet is named, so that the job does not depend on their order.
-    proposed.emplace_back("sheet", book.sheetNames().size() > 1 ? Setting(sheet.name) : Setting());
-    return proposed;
+    return {{"sheet", book.sheetNames().size() > 1 ? Setting(sheet.name) : Setting()},
+            {"header_row", found.headerRow},
+            {"footer_rows", found.footerRows},
+            {"types", withGivenTypes(found.types, settings["types"], found.columns)},
+            {"decimal_mark", found.decimalMark}};
 }
 
 } // namespace
@@ -186,22 +220,9 @@ NodeType xlsxSource() {
                  .kind = SettingKind::Count,
                  .help = "The row that names the columns, or 0 for none. Worked out from the sheet unless given.",
                  .group = fileFormatGroup},
-                {.name = "footer_rows",
-                 .label = "Closing rows",
-                 .kind = SettingKind::Count,
-                 .help = "So many rows at the end are left out, such as a total. Empty rows do not count.",
-                 .group = fileFormatGroup},
-                {.name = "decimal_mark",
-                 .label = "Decimal mark",
-                 .kind = SettingKind::Choice,
-                 .help = "Of numbers that are stored as text. Worked out from each column unless given.",
-                 .choices = {{".", "Point: 1,234.5"}, {",", "Comma: 1.234,5"}},
-                 .group = fileFormatGroup},
-                {.name = "nulls",
-                 .label = "Also null",
-                 .kind = SettingKind::TextList,
-                 .help = "Spellings of null besides the empty cell, such as n/a or the error #N/A.",
-                 .group = fileFormatGroup},
+                footerRowsSetting(),
+                decimalMarkSetting("Of numbers that are stored as text. Worked out from each column unless given."),
+                nullsSetting("Spellings of null besides the empty cell, such as n/a or the error #N/A."),
             },
         .caption = captionOfFile,
         .bind = bindXlsxSource,
