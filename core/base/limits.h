@@ -12,6 +12,8 @@ inline constexpr std::size_t jobNesting = 32;
 inline constexpr std::size_t nodes = 1000;
 inline constexpr std::size_t columns = 10'000;
 inline constexpr std::size_t rowBytes = 64 * megabyte;
+inline constexpr std::size_t footerRows = 1000;
+inline constexpr std::size_t filesOfPattern = 100'000;
 /// Unpacked. A place among a workbook's shared strings has 32 bits.
 inline constexpr std::size_t workbookPartBytes = 4000 * megabyte;
 inline constexpr std::size_t workbookElementBytes = 16 * megabyte;

@@ -11,14 +11,27 @@
 namespace mw {
 namespace {
 
-/// Small enough for a chunk and all that is made from it to stay in the processor's cache.
-constexpr std::size_t blockBytes = std::size_t{128} << 10;
 constexpr std::size_t wordBytes = CsvMarks::wordBytes;
 
 } // namespace
 
-CsvChunker::CsvChunker(Reader reader, CsvSyntax syntax, std::string fileName)
-    : reader_(std::move(reader)), syntax_(syntax), fileName_(std::move(fileName)) {}
+CsvChunk CsvChunk::takeLast() {
+    const auto endsRecord = [&](std::size_t at) {
+        return (block->marks.words[at / wordBytes].recordEnds >> at % wordBytes & 1) != 0;
+    };
+    CsvChunk last{block, end - 1, end, 1, endLine, endLine};
+    while (last.begin > begin && !endsRecord(last.begin - 1)) {
+        --last.begin;
+    }
+    last.firstLine -= std::ranges::count(last.text(), block->syntax.lineEnd);
+    end = last.begin;
+    endLine = last.firstLine;
+    --records;
+    return last;
+}
+
+CsvChunker::CsvChunker(ByteReader reader, CsvSyntax syntax, std::string fileName, std::size_t blockBytes)
+    : reader_(std::move(reader)), syntax_(syntax), fileName_(std::move(fileName)), blockBytes_(blockBytes) {}
 
 bool CsvChunker::readBlock() {
     const std::string_view rest = block_->text.substr(position_);
@@ -36,7 +49,7 @@ bool CsvChunker::readBlock() {
                                                                      : "Check that this is a CSV file."));
     }
     auto block = std::make_shared<CsvBlock>();
-    const std::size_t wanted = std::max(blockBytes, std::min(rest.size(), limits::rowBytes - rest.size()));
+    const std::size_t wanted = std::max(blockBytes_, std::min(rest.size(), limits::rowBytes - rest.size()));
     char* text = block->memory.bytes(rest.size() + wanted + 1);
     std::ranges::copy(rest, text);
     std::size_t size = rest.size() + reader_(text + rest.size(), wanted);
@@ -82,6 +95,7 @@ std::optional<CsvChunk> CsvChunker::next(std::size_t mostRecords) {
     recordsLeft_ -= records;
     line_ += block_->marks.hasQuotedLineEnds ? std::ranges::count(chunk.text(), syntax_.lineEnd)
                                              : static_cast<std::int64_t>(records);
+    chunk.endLine = line_;
     return chunk;
 }
 
@@ -103,9 +117,10 @@ std::string_view CsvRecords::text(std::size_t record) const {
     return {from, withoutReturns(from, text_ + starts_[fieldsBefore_[record + 1]] - 1)};
 }
 
-bool CsvRecords::isAllBlank(std::size_t record) const {
-    return std::ranges::all_of(text(record),
-                               [&](char byte) { return byte == ' ' || byte == '\t' || byte == syntax_.delimiter; });
+bool isBlankRecord(std::string_view text, char delimiter) {
+    return std::ranges::all_of(text, [&](char byte) {
+        return byte == delimiter || byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n' || byte == '\x1A';
+    });
 }
 
 bool CsvRecords::unquote(std::string_view field, Value& cell, Arena& arena) {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "core/files/csv_scan.h"
+#include "core/files/gzip.h"
 #include "core/values/arena.h"
-
-#include <functional>
 
 namespace mw {
 
@@ -21,16 +20,20 @@ struct CsvChunk {
     std::size_t end = 0;
     std::size_t records = 0;
     std::int64_t firstLine = 1;
+    /// The line after its last.
+    std::int64_t endLine = 1;
 
     std::string_view text() const { return block->text.substr(begin, end - begin); }
+    /// Removes the last record, and returns it.
+    CsvChunk takeLast();
 };
 
 class CsvChunker {
 public:
-    /// Gives fewer bytes than it is asked for only at the end.
-    using Reader = std::function<std::size_t(char* to, std::size_t most)>;
+    /// Small enough for a chunk and all that is made from it to stay in the processor's cache.
+    static constexpr std::size_t usualBlockBytes = std::size_t{128} << 10;
 
-    CsvChunker(Reader reader, CsvSyntax syntax, std::string fileName);
+    CsvChunker(ByteReader reader, CsvSyntax syntax, std::string fileName, std::size_t blockBytes = usualBlockBytes);
 
     /// Throws a Failure for a quote that never closes, or a record past limits::rowBytes.
     std::optional<CsvChunk> next(std::size_t mostRecords);
@@ -41,15 +44,19 @@ private:
     bool readBlock();
     std::size_t endOfRecords(std::size_t count) const;
 
-    Reader reader_;
+    ByteReader reader_;
     CsvSyntax syntax_;
     std::string fileName_;
+    std::size_t blockBytes_;
     std::shared_ptr<CsvBlock> block_ = std::make_shared<CsvBlock>();
     std::size_t position_ = 0;
     std::size_t recordsLeft_ = 0;
     std::int64_t line_ = 1;
     bool atEnd_ = false;
 };
+
+/// Holds only spaces and delimiters, or the Ctrl-Z with which DOS ends a file.
+bool isBlankRecord(std::string_view text, char delimiter);
 
 /// The records of one chunk.
 class CsvRecords {
@@ -64,10 +71,10 @@ public:
         return lines_.empty() ? chunk_.firstLine + static_cast<std::int64_t>(record) : lines_[record];
     }
 
-    /// Holds only spaces and delimiters.
     bool isBlank(std::size_t record) const {
         const char first = text_[starts_[fieldsBefore_[record]]];
-        return (static_cast<unsigned char>(first) <= ' ' || first == syntax_.delimiter) && isAllBlank(record);
+        return (static_cast<unsigned char>(first) <= ' ' || first == syntax_.delimiter) &&
+               isBlankRecord(text(record), syntax_.delimiter);
     }
 
     /// Puts the record's fields `stride` apart, without their quotes; an empty one is null.
@@ -104,7 +111,6 @@ private:
         return to;
     }
     static bool unquote(std::string_view field, Value& cell, Arena& arena);
-    bool isAllBlank(std::size_t record) const;
 
     CsvChunk chunk_;
     CsvSyntax syntax_;

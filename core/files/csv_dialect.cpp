@@ -19,8 +19,13 @@ struct Record : SampleRow {
     std::string text;
 };
 
+struct Sample {
+    std::string text;
+    bool isWholeFile = false;
+};
+
 /// The first lines, up to and including `firstLine` and a good many more.
-std::string readSample(const InputFile& file, std::int64_t firstLine) {
+Sample readSample(const InputFile& file, std::int64_t firstLine) {
     TextInput input(file);
     std::string sample;
     for (std::size_t wanted = std::size_t{64} << 10; sample.size() < limits::rowBytes; wanted = sample.size()) {
@@ -28,7 +33,7 @@ std::string readSample(const InputFile& file, std::int64_t firstLine) {
         sample.resize(had + wanted);
         sample.resize(had + input.read(sample.data() + had, wanted));
         if (sample.size() < had + wanted) {
-            return sample;
+            return {std::move(sample), true};
         }
         constexpr std::int64_t fewLines = 4;
         if (std::max(std::ranges::count(sample, '\n'), std::ranges::count(sample, '\r')) > firstLine + fewLines) {
@@ -41,11 +46,25 @@ std::string readSample(const InputFile& file, std::int64_t firstLine) {
                                   printable(file.name), limits::rowBytes / limits::megabyte));
     }
     sample.resize(lastLineEnd + 1);
-    return sample;
+    return {std::move(sample)};
 }
 
-/// The first records that are not blank, from `firstLine` on.
-std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::int64_t firstLine) {
+Record recordOf(const CsvRecords& records, bool followsBlank) {
+    Record record{{records.line(0), followsBlank}, true, std::string(records.text(0))};
+    if (records.fieldCount(0) > limits::columns + 1) {
+        record.fields.resize(limits::columns + 1);
+        return record;
+    }
+    Arena arena;
+    std::vector<Value> cells(records.fieldCount(0));
+    record.isWellFormed = records.split(0, cells.data(), 1, arena);
+    record.fields = textsOf(cells);
+    return record;
+}
+
+/// The first records that are not blank, from the header on if that is given, and without the footer.
+std::vector<Record> recordsOf(const Sample& whole, CsvSyntax syntax, const CsvSettings& settings) {
+    std::string_view sample = whole.text;
     CsvChunker chunker(
         [&sample](char* to, std::size_t most) {
             const std::size_t count = sample.copy(to, most);
@@ -56,24 +75,20 @@ std::vector<Record> recordsOf(std::string_view sample, CsvSyntax syntax, std::in
     std::vector<Record> found;
     bool followsBlank = false;
     try {
-        for (auto chunk = chunker.next(1); chunk && found.size() < sampleRows; chunk = chunker.next(1)) {
+        for (auto chunk = chunker.next(1); chunk && found.size() < sampleRows + settings.footerRows;
+             chunk = chunker.next(1)) {
             const CsvRecords records(*chunk);
-            if (records.line(0) >= firstLine && !records.isBlank(0)) {
-                Arena arena;
-                std::vector<Value> cells(records.fieldCount(0));
-                Record record{{records.line(0), followsBlank}, records.split(0, cells.data(), 1, arena)};
-                cells.resize(std::min(cells.size(), limits::columns + 1));
-                for (const Value cell : cells) {
-                    record.fields.emplace_back(cell.isNull() ? "" : cell.text());
-                }
-                record.text = records.text(0);
-                found.push_back(std::move(record));
+            if (records.line(0) >= settings.headerRow.value_or(1) && !records.isBlank(0)) {
+                found.push_back(recordOf(records, followsBlank));
             }
             followsBlank = records.isBlank(0);
         }
     } catch (const Failure&) {
         // The sample may end inside quotes, and a wrong delimiter may leave them open. The records so far will do.
         return found;
+    }
+    if (whole.isWholeFile && !found.empty()) {
+        found.resize(found.size() - std::min(settings.footerRows, found.size() - 1));
     }
     return found;
 }
@@ -116,25 +131,25 @@ bool hasSpaceAfterEveryDelimiter(const std::vector<Record>& records, char delimi
            std::ranges::any_of(records[0].fields, [](const std::string& field) { return field.starts_with(' '); });
 }
 
-Candidate tryDelimiter(std::string_view sample, CsvSyntax syntax, std::optional<std::int64_t> headerRow) {
-    Candidate candidate{syntax, recordsOf(sample, syntax, headerRow.value_or(1))};
+Candidate tryDelimiter(const Sample& sample, CsvSyntax syntax, const CsvSettings& settings) {
+    Candidate candidate{syntax, recordsOf(sample, syntax, settings)};
     const std::vector<SampleRow> rows(candidate.records.begin(), candidate.records.end());
-    candidate.titles = headerRow ? 0 : countTitles(rows);
+    candidate.titles = settings.headerRow ? 0 : countTitles(rows);
     candidate.mayBeOneColumn = mayBeOneColumn(rows, candidate.titles);
     candidate.records.erase(candidate.records.begin(), candidate.records.begin() + static_cast<long>(candidate.titles));
     if (!syntax.spaceAfterDelimiter && syntax.delimiter != ' ' &&
         hasSpaceAfterEveryDelimiter(candidate.records, syntax.delimiter)) {
         syntax.spaceAfterDelimiter = true;
-        return tryDelimiter(sample, syntax, headerRow);
+        return tryDelimiter(sample, syntax, settings);
     }
     return candidate;
 }
 
 /// Goes by the first line end outside quotes, or failing that by any LF.
-char lineEndOf(std::string_view sample) {
+char lineEndOf(std::string_view sample, bool hasQuotes) {
     bool inQuotes = false;
     const auto* first = std::ranges::find_if(sample, [&](char byte) {
-        inQuotes = inQuotes != (byte == '"');
+        inQuotes = hasQuotes && inQuotes != (byte == '"');
         return !inQuotes && (byte == '\r' || byte == '\n');
     });
     const std::size_t next =
@@ -144,11 +159,10 @@ char lineEndOf(std::string_view sample) {
                : '\n';
 }
 
-Candidate bestCandidate(const InputFile& file, std::string_view sample, std::string_view delimiters,
-                        std::optional<std::int64_t> headerRow) {
+Candidate bestCandidate(const InputFile& file, const Sample& sample, const CsvSettings& settings) {
     std::vector<Candidate> candidates;
-    for (const char delimiter : delimiters) {
-        candidates.push_back(tryDelimiter(sample, {delimiter, lineEndOf(sample)}, headerRow));
+    for (const char delimiter : settings.delimiter ? std::string(1, *settings.delimiter) : ",;\t|") {
+        candidates.push_back(tryDelimiter(sample, {delimiter, lineEndOf(sample.text, true)}, settings));
     }
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
     if (candidates.size() > 1 && std::get<0>(candidates[0].merit()) && candidates[0].merit() == candidates[1].merit()) {
@@ -167,22 +181,30 @@ Candidate bestCandidate(const InputFile& file, std::string_view sample, std::str
     return std::move(candidates[0]);
 }
 
-} // namespace
-
-void failOnEncoding(const InputFile& file, std::int64_t line) {
-    throw Failure(fmt::format("{} line {}: The bytes here are not {} text. Set the encoding that the file was saved "
-                              "in, such as windows-1252 or UTF-16LE.",
-                              printable(file.name), line, file.encoding.empty() ? "UTF-8" : file.encoding),
-                  "encoding");
+/// Taking the wrong line for the header would lose a row, or load the names as one.
+void failIfHeaderInDoubt(const InputFile& file, const std::vector<Record>& records) {
+    const std::vector<SampleRow> rows(records.begin(),
+                                      records.begin() + static_cast<long>(std::min(records.size(), mostTitleLines)));
+    const auto fail = [&](const std::string& doubt, const std::string& label, std::int64_t line) {
+        throw Failure(Fault{.message = fmt::format("{} line {}: {}, or to {} if this line does.", printable(file.name),
+                                                   rows[0].line, doubt, rows[0].line),
+                            .setting = "header_row",
+                            .fix = Fix{label, {}, {{"header_row", Setting::integer(line)}}}});
+    };
+    if (mayHaveHeaderBelow(rows)) {
+        fail(fmt::format("This could be a title. Set header_row to {} if that line "
+                         "names the columns",
+                         rows[1].line),
+             fmt::format("The header is on line {}", rows[1].line), rows[1].line);
+    }
+    if (mayLackHeader(rows)) {
+        fail("This looks like a row of data. Set header_row to 0 if no line names the columns", "There is no header",
+             0);
+    }
 }
 
-CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std::optional<std::int64_t> headerRow) {
-    const std::string sample = readSample(file, headerRow.value_or(1));
-    if (!isText(std::string_view(sample).substr(0, sample.find_first_of("\r\n")))) {
-        failOnEncoding(file, 1);
-    }
-    const auto [syntax, records, titles, isInDoubt] =
-        bestCandidate(file, sample, delimiter ? std::string(1, *delimiter) : ",;\t|", headerRow);
+CsvDialect dialectOf(const InputFile& file, const Candidate& candidate, std::optional<std::int64_t> headerRow) {
+    const std::vector<Record>& records = candidate.records;
     if (records.empty() || (headerRow > 0 && records[0].line != headerRow)) {
         throw Failure(headerRow > 0 ? fmt::format("{} has no header on line {}. Set header_row to the line that names "
                                                   "the columns.",
@@ -205,6 +227,9 @@ CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std
                                   "delimiter.",
                                   printable(file.name), header.line));
     }
+    if (!headerRow) {
+        failIfHeaderInDoubt(file, records);
+    }
     // Columns without a name count if any row has something in them.
     std::size_t width = headerRow == 0 ? header.fields.size() : header.width();
     std::size_t fewestFields = records.size() > 1 ? limits::columns : 0;
@@ -217,8 +242,58 @@ CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std
     const bool rowsEndWithDelimiter = fewestFields == width + 1 && std::ranges::all_of(records, [&](auto& record) {
                                           return record.width() <= width;
                                       });
-    return {syntax, headerRow == 0 ? 0 : header.line, columnNames(names),
-            std::max<std::size_t>(header.fields.size() - names.size(), rowsEndWithDelimiter ? 1 : 0), titles > 0};
+    return {candidate.syntax, headerRow == 0 ? 0 : header.line, columnNames(names),
+            std::max<std::size_t>(header.fields.size() - names.size(), rowsEndWithDelimiter ? 1 : 0),
+            candidate.titles > 0};
+}
+
+/// Unless the header is given, it is a line that has each field's name in that field's place.
+CsvDialect fixedDialect(const Sample& sample, const CsvSettings& settings) {
+    CsvDialect dialect{CsvSyntax::ofWholeLines(lineEndOf(sample.text, false)), settings.headerRow.value_or(0)};
+    for (const FixedField& field : settings.fields) {
+        dialect.columns.push_back(field.name);
+    }
+    std::vector<Value> cells(settings.fields.size());
+    const auto isHeader = [&](const Record& record) {
+        splitFixed(record.text, settings.fields, cells.data(), 1);
+        return std::ranges::equal(textsOf(cells), dialect.columns, sameName);
+    };
+    if (!settings.headerRow) {
+        // With one field, a later line could be data that happens to equal its name.
+        std::vector<Record> records = recordsOf(sample, dialect.syntax, settings);
+        records.resize(std::min(records.size(), cells.size() > 1 ? mostTitleLines : 1));
+        const auto header = std::ranges::find_if(records, isHeader);
+        dialect.headerRow = header == records.end() ? 0 : header->line;
+        dialect.skipsTitle = header != records.end() && header != records.begin();
+    }
+    return dialect;
+}
+
+} // namespace
+
+void failOnEncoding(const InputFile& file, std::int64_t line) {
+    throw Failure(fmt::format("{} line {}: The bytes here are not {} text. Set the encoding that the file was saved "
+                              "in, such as windows-1252 or UTF-16LE.",
+                              printable(file.name), line, file.encoding.empty() ? "UTF-8" : file.encoding),
+                  "encoding");
+}
+
+CsvDialect findDialect(const InputFile& file, const CsvSettings& settings, const CsvDialect* sibling) {
+    const Sample sample = readSample(file, settings.headerRow.value_or(1));
+    if (!isText(std::string_view(sample.text).substr(0, sample.text.find_first_of("\r\n")))) {
+        failOnEncoding(file, 1);
+    }
+    if (!settings.fields.empty()) {
+        return fixedDialect(sample, settings);
+    }
+    if (sibling != nullptr) {
+        const Candidate alike =
+            tryDelimiter(sample, {sibling->syntax.delimiter, lineEndOf(sample.text, true)}, settings);
+        if (!alike.records.empty() && columnNames(alike.records[0].fields) == sibling->columns) {
+            return dialectOf(file, alike, settings.headerRow);
+        }
+    }
+    return dialectOf(file, bestCandidate(file, sample, settings), settings.headerRow);
 }
 
 } // namespace mw

@@ -2,11 +2,23 @@
 #pragma once
 
 #include "core/files/csv_scan.h"
+#include "core/files/fixed_width.h"
 #include "core/files/text_input.h"
 
 #include <optional>
 
 namespace mw {
+
+/// What the job says of its files.
+struct CsvSettings {
+    std::optional<char> delimiter;
+    std::optional<std::int64_t> headerRow;
+    std::size_t footerRows = 0;
+    /// Empty for a delimited file.
+    std::vector<FixedField> fields;
+    /// Spellings of null besides the empty field.
+    std::vector<std::string> nulls;
+};
 
 struct CsvDialect {
     CsvSyntax syntax;
@@ -20,8 +32,9 @@ struct CsvDialect {
     bool skipsTitle = false;
 };
 
-/// What is given is taken as it is. Throws a Failure where the file leaves a doubt.
-CsvDialect findDialect(const InputFile& file, std::optional<char> delimiter, std::optional<std::int64_t> headerRow);
+/// What is given is taken as it is. Throws a Failure where the file leaves a doubt. A file that has the columns of
+/// `sibling` when it is split in the same way leaves none.
+CsvDialect findDialect(const InputFile& file, const CsvSettings& settings, const CsvDialect* sibling = nullptr);
 
 /// For a line whose bytes are not text in the file's encoding.
 [[noreturn]] void failOnEncoding(const InputFile& file, std::int64_t line);

@@ -39,13 +39,14 @@ void scan(std::string_view text, CsvSyntax syntax, CsvMarks* marks) {
     CsvMarks::Word* word = marks->words.data();
     std::size_t records = 0;
     std::uint64_t quotedLineEnds = 0;
+    const std::uint64_t quotesCount = syntax.hasQuotes() ? allBits : 0;
     bool inQuotes = false;
     std::size_t afterClosingQuote = 0;
     for (std::size_t start = 0; start < text.size(); start += wordBytes) {
         const char* bytes = text.data() + start;
         const std::uint64_t real = text.size() - start < wordBytes ? ~(allBits << (text.size() - start)) : allBits;
         std::uint64_t quoted = inQuotes ? allBits : 0;
-        for (std::uint64_t quotes = bitsOf(bytes, '"') & real; quotes != 0; quotes &= quotes - 1) {
+        for (std::uint64_t quotes = bitsOf(bytes, '"') & real & quotesCount; quotes != 0; quotes &= quotes - 1) {
             const int bit = std::countr_zero(quotes);
             const std::size_t at = start + bit;
             // A doubled quote closes the field and opens it again.

@@ -12,6 +12,10 @@ struct CsvSyntax {
     /// LF, with or without a CR before it; or CR alone.
     char lineEnd = '\n';
     bool spaceAfterDelimiter = false;
+
+    /// Each line is one field, whatever quotes it has.
+    static CsvSyntax ofWholeLines(char lineEnd) { return {lineEnd, lineEnd}; }
+    bool hasQuotes() const { return delimiter != lineEnd; }
 };
 
 struct CsvMarks {

@@ -3,6 +3,7 @@
 #include "core/base/fault.h"
 #include "core/base/text.h"
 #include "core/values/read_number.h"
+#include "core/values/time_parts.h"
 
 #include <fmt/core.h>
 
@@ -14,19 +15,46 @@
 namespace mw {
 namespace {
 
-constexpr std::size_t mostTitleLines = 30;
-
 bool isFilled(const std::string& field) {
     return !trimmed(field).empty();
 }
 
+enum class Content { Nothing, Number, Date, Words };
+
+Content contentOf(const SampleRow& row, std::size_t column) {
+    if (column >= row.fields.size() || !isFilled(row.fields[column])) {
+        return Content::Nothing;
+    }
+    const std::string& field = row.fields[column];
+    return looksLikeNumber(field) ? Content::Number : splitTime(field) ? Content::Date : Content::Words;
+}
+
+/// Words, unless all that the rows have there is of one other kind.
+Content contentOf(std::span<const SampleRow> rows, std::size_t column) {
+    Content all = Content::Nothing;
+    for (std::size_t row = 0; row < rows.size() && all != Content::Words; ++row) {
+        const Content one = contentOf(rows[row], column);
+        all = all == Content::Nothing ? one : one == Content::Nothing || one == all ? all : Content::Words;
+    }
+    return all;
+}
+
+bool isFigures(Content content) {
+    return content == Content::Number || content == Content::Date;
+}
+
 /// After the first, a column may be named for a year.
+bool namesYear(const SampleRow& row, const std::string& field) {
+    return field.size() == 4 && field >= "1900" && field < "2100" && &field != row.fields.data();
+}
+
+bool hasOnlyNames(const SampleRow& row) {
+    const auto isData = [&](const std::string& field) { return looksLikeNumber(field) && !namesYear(row, field); };
+    return std::ranges::none_of(row.fields, isData);
+}
+
 bool looksLikeHeader(const SampleRow& row) {
-    const auto isData = [&](const std::string& field) {
-        const bool isYear = field.size() == 4 && field >= "1900" && field < "2100" && &field != row.fields.data();
-        return looksLikeNumber(field) && !isYear;
-    };
-    return row.filled() > 1 && row.filled() == row.width() && std::ranges::none_of(row.fields, isData);
+    return row.filled() > 1 && row.filled() == row.width() && hasOnlyNames(row);
 }
 
 /// The row's first filled field, without letter case and the marks around it.
@@ -62,6 +90,15 @@ bool isTrailer(const SampleRow& row, const SampleRow& above) {
 
 } // namespace
 
+std::vector<std::string> textsOf(std::span<const Value> cells) {
+    std::vector<std::string> texts;
+    texts.reserve(cells.size());
+    for (const Value cell : cells) {
+        texts.emplace_back(cell.isNull() ? "" : cell.text());
+    }
+    return texts;
+}
+
 std::size_t SampleRow::filled() const {
     return std::ranges::count_if(fields, isFilled);
 }
@@ -84,7 +121,8 @@ std::size_t countTitles(std::span<const SampleRow> rows) {
         }
         widest = std::max(widest, rows[at].width());
     }
-    const bool isHeader = header < std::min(rows.size(), mostTitleLines) && looksLikeHeader(rows[header]);
+    const bool isHeader =
+        header < std::min(rows.size(), mostTitleLines) && rows[header].filled() > 1 && hasOnlyNames(rows[header]);
     return isHeader ? header : 0;
 }
 
@@ -105,6 +143,36 @@ bool mayBeOneColumn(std::span<const SampleRow> rows, std::size_t titles) {
         }
     }
     return true;
+}
+
+bool mayLackHeader(std::span<const SampleRow> rows) {
+    const SampleRow& first = rows[0];
+    bool hasData = false;
+    for (std::size_t column = 0; column < first.fields.size() && !hasData; ++column) {
+        const Content top = contentOf(first, column);
+        hasData = isFigures(top) && !namesYear(first, first.fields[column]) &&
+                  (rows.size() == 1 || std::ranges::any_of(rows.subspan(1), [&](const SampleRow& row) {
+                       return contentOf(row, column) == top;
+                   }));
+    }
+    for (std::size_t column = 0; column < first.fields.size() && hasData; ++column) {
+        hasData = contentOf(first, column) != Content::Words || !isFigures(contentOf(rows.subspan(1), column));
+    }
+    return hasData;
+}
+
+bool mayHaveHeaderBelow(std::span<const SampleRow> rows) {
+    if (rows.size() < 3 || rows[1].filled() < rows[1].width() || !hasOnlyNames(rows[1])) {
+        return false;
+    }
+    const bool standsApart = rows[1].followsBlank && !rows[2].followsBlank;
+    for (std::size_t column = 0; column < rows[1].fields.size(); ++column) {
+        if ((standsApart || contentOf(rows[0], column) == Content::Nothing) &&
+            contentOf(rows[1], column) == Content::Words && isFigures(contentOf(rows.subspan(2), column))) {
+            return true;
+        }
+    }
+    return rows[0].fields.size() < std::min(rows[1].width(), rows[2].width());
 }
 
 std::vector<std::string> columnNames(std::vector<std::string> names) {

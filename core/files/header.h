@@ -1,7 +1,8 @@
 // Finds the table among rows of cells, whether they are a text file's or a sheet's: its header, names and closing rows.
 #pragma once
 
-#include <cstdint>
+#include "core/values/value.h"
+
 #include <span>
 #include <string>
 #include <vector>
@@ -21,11 +22,19 @@ struct SampleRow {
 
 /// So many of a file's first rows are enough to find its header.
 inline constexpr std::size_t sampleRows = 200;
+inline constexpr std::size_t mostTitleLines = 30;
+
+/// Null gives empty text.
+std::vector<std::string> textsOf(std::span<const Value> cells);
 
 /// How many of the first rows stand above the header.
 std::size_t countTitles(std::span<const SampleRow> rows);
 /// Whether the first title could as well be the header of a single column.
 bool mayBeOneColumn(std::span<const SampleRow> rows, std::size_t titles);
+/// Whether the first row has numbers or dates above others of their kind, and no name above any.
+bool mayLackHeader(std::span<const SampleRow> rows);
+/// Whether the second row is all names, and the first is too short, stands apart or leaves figures without a name.
+bool mayHaveHeaderBelow(std::span<const SampleRow> rows);
 /// Trimmed, all different, and none empty: a missing name is `column3` after its place, and a repeated one gets `_2`.
 std::vector<std::string> columnNames(std::vector<std::string> names);
 

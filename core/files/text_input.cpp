@@ -1,13 +1,16 @@
 #include "core/files/text_input.h"
 
 #include "core/base/fault.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/files/gzip.h"
 
 #include <QFile>
 #include <QStringDecoder>
 #include <QStringEncoder>
 
 #include <fmt/core.h>
+#include <unicode/ucsdet.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -50,6 +53,9 @@ std::string InputFile::digest() const {
 struct TextInput::State {
     InputFile source;
     QFile file;
+    std::optional<Gunzip> gunzip;
+    /// Was read to look for a byte-order mark.
+    std::string ahead;
     std::optional<QStringDecoder> decoder;
     /// What is decoded and not yet read, and before that the first half of a character.
     QByteArray decoded;
@@ -80,6 +86,12 @@ struct TextInput::State {
     }
 
     std::size_t readBytes(char* to, std::size_t most) {
+        const std::size_t early = ahead.copy(to, most);
+        ahead.erase(0, early);
+        return early + (gunzip ? gunzip->read(to + early, most - early) : readFile(to + early, most - early));
+    }
+
+    std::size_t readFile(char* to, std::size_t most) {
         const qint64 count = file.read(to, static_cast<qint64>(most));
         if (count < 0) {
             fail();
@@ -103,8 +115,19 @@ TextInput::TextInput(InputFile file) : state_(std::make_unique<State>()) {
     if (!state_->file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
         state_->fail();
     }
-    const auto marked = QStringConverter::encodingForData(state_->file.read(4));
-    state_->file.seek(marked == QStringConverter::Utf8 ? 3 : 0);
+    if (isGzip(state_->file.peek(2).toStdString())) {
+        state_->gunzip.emplace([&state = *state_](char* to, std::size_t most) { return state.readFile(to, most); },
+                               state_->source.name);
+    }
+    std::string start(4, '\0');
+    start.resize(state_->readBytes(start.data(), start.size()));
+    if (start == "PK\x03\x04") {
+        throw Failure(quote(state_->source.name) +
+                          " is a workbook or a zip archive. Read a workbook with xlsx_source, and unpack an archive.",
+                      "path");
+    }
+    const auto marked = QStringConverter::encodingForData(QByteArrayView(start));
+    state_->ahead = start.substr(marked == QStringConverter::Utf8 ? 3 : 0);
     if (marked && marked != QStringConverter::Utf8) {
         state_->decoder.emplace(*marked);
     } else if (!marked && !state_->source.encoding.empty()) {
@@ -143,6 +166,37 @@ bool isText(std::string_view bytes) {
 
 bool isKnownEncoding(const std::string& name) {
     return QStringDecoder(name.c_str()).isValid();
+}
+
+std::string nameEncoding(const InputFile& file, const std::stop_token& stop) {
+    constexpr std::size_t blockBytes = std::size_t{64} << 10;
+    TextInput input(file);
+    std::string text;
+    // Whole lines, so that no character is cut in two, up to the first that are not UTF-8.
+    for (std::size_t whole = 0, count = blockBytes; isText(std::string_view(text).substr(0, whole));) {
+        throwIfStopped(stop);
+        text.erase(0, whole);
+        const std::size_t had = text.size();
+        if (count < blockBytes || had > limits::rowBytes) {
+            return {};
+        }
+        text.resize(had + blockBytes);
+        count = input.read(text.data() + had, blockBytes);
+        text.resize(had + count);
+        const std::size_t lineEnd = std::string_view(text).substr(had).find_last_of("\r\n");
+        whole = count < blockBytes ? text.size() : lineEnd == std::string_view::npos ? 0 : had + lineEnd + 1;
+    }
+    // The detector looks at only the start of what it is given.
+    constexpr std::ptrdiff_t context = 1024;
+    const auto odd = std::ranges::find_if(text, [](char byte) { return static_cast<signed char>(byte) <= 0; });
+    text.erase(0, odd - text.begin() > context ? odd - text.begin() - context : 0);
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), text.data(), static_cast<std::int32_t>(text.size()), &status);
+    const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+    const std::string name = match != nullptr ? ucsdet_getName(match, &status) : "";
+    // Windows' superset also reads the euro sign that next month's file may have.
+    return name == "ISO-8859-1" ? "windows-1252" : name == "UTF-8" ? "" : name;
 }
 
 } // namespace mw

@@ -1,9 +1,11 @@
-// A text file, read as UTF-8. It is read rather than mapped, since another program may cut it short.
+// A text file, perhaps packed by gzip, read as UTF-8.
+// It is read rather than mapped, since another program may cut it short.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <stop_token>
 #include <string>
 
 namespace mw {
@@ -43,5 +45,7 @@ private:
 /// Valid UTF-8 without a zero byte, which no text file has.
 bool isText(std::string_view bytes);
 bool isKnownEncoding(const std::string& name);
+/// What ICU takes a file for that does not read as UTF-8. Empty for one that does, or that has a byte-order mark.
+std::string nameEncoding(const InputFile& file, const std::stop_token& stop);
 
 } // namespace mw

@@ -16,8 +16,8 @@ namespace {
 
 constexpr const char* notANumber = "is not a number";
 constexpr const char* tooLarge = "is too large";
-constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "£", "¥", "₹", "₩",
-                                                      "₽",   "₺",  "₪", "₫", "₴", "₦", "฿", "₱"};
+constexpr std::array<std::string_view, 21> currencies{"US$", "R$", "$", "€", "£", "¥",  "₹",   "₩",  "₽",  "₺", "₪",
+                                                      "₫",   "₴",  "₦", "฿", "₱", "￥", "CHF", "kr", "zł", "Kč"};
 
 /// digits × 10^exponent, where the digits neither start nor end with a zero.
 struct Number {

@@ -31,6 +31,8 @@ std::shared_ptr<const Spelling> Spelling::ofAll(std::vector<std::shared_ptr<cons
     }
     const auto hasSameMark = [&](const auto& part) { return part->rules_.decimalMark == parts[0]->rules_.decimalMark; };
     rules.decimalMark = std::ranges::all_of(parts, hasSameMark) ? parts[0]->rules_.decimalMark : std::nullopt;
+    const auto hasSameFormat = [&](const auto& part) { return part->rules_.format == parts[0]->rules_.format; };
+    rules.format = std::ranges::all_of(parts, hasSameFormat) ? parts[0]->rules_.format : "";
     auto all = std::make_shared<Spelling>(std::move(rules));
     all->parts_ = std::move(parts);
     return all;

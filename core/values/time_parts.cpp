@@ -3,8 +3,11 @@
 #include "core/base/text.h"
 #include "core/values/reading.h"
 
+#include <QLocale>
+
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 
 namespace mw {
@@ -18,6 +21,23 @@ constexpr std::array<std::string_view, 7> dayNames{"monday", "tuesday",  "wednes
 
 bool isLetter(char letter) {
     return static_cast<unsigned char>((letter | 0x20) - 'a') < 26;
+}
+
+/// In languages whose names for the months do not contradict each other. 0 for any other word.
+int foreignMonth(std::string_view word) {
+    static const auto months = [] {
+        std::map<std::string, int> all{{"mrz", 3}, {"jän", 1}, {"jänner", 1}};
+        for (const char* language : {"da", "de", "es", "fr", "it", "nb", "nl", "pt", "sv"}) {
+            for (int month = 1; month <= std::ssize(monthNames); ++month) {
+                for (const auto length : {QLocale::LongFormat, QLocale::ShortFormat}) {
+                    all[folded(QLocale(language).standaloneMonthName(month, length).remove('.').toStdString())] = month;
+                }
+            }
+        }
+        return all;
+    }();
+    const auto found = months.find(folded(word));
+    return found == months.end() ? 0 : found->second;
 }
 
 /// Each `take` moves on only if it finds what it is asked for.
@@ -71,7 +91,13 @@ public:
     }
 
     bool takeMonthName(int& month) {
-        month = takeName(monthNames, 3);
+        const auto isInWord = [](char byte) { return isLetter(byte) || static_cast<signed char>(byte) < 0; };
+        const std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, isInWord));
+        month = std::ranges::all_of(word, isLetter) ? takeName(monthNames, 3) : 0;
+        if (month == 0 && word.size() >= 3) {
+            month = foreignMonth(word);
+            rest_.remove_prefix(month == 0 ? 0 : word.size());
+        }
         return month != 0;
     }
 

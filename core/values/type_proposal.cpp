@@ -39,6 +39,11 @@ struct Numbers {
         }
     }
 
+    bool fitsFloat(std::string_view text) const {
+        Arena arena;
+        return readNumber(text, {Kind::Float}, Spelling({.decimalMark = mark}), arena).fault == nullptr;
+    }
+
     void measure(std::string_view text) {
         const std::size_t at = std::min(text.find(mark), text.size());
         hasMark = hasMark || at < text.size();
@@ -47,7 +52,7 @@ struct Numbers {
         hasExponent = hasExponent || text.find_first_of("eE") != std::string_view::npos;
         // Amounts in several currencies are not one column of numbers.
         const std::string_view sign = currencyOf(text);
-        fit = sign.empty() || currency.empty() || sign == currency;
+        fit = (sign.empty() || currency.empty() || sign == currency) && (!hasExponent || fitsFloat(text));
         currency = sign.empty() ? currency : sign;
     }
 
@@ -62,7 +67,7 @@ struct Numbers {
         constexpr int spareDigits = 3;
         const int digits = wholeDigits + decimals;
         const int precision = digits + spareDigits <= integerDigits ? integerDigits : Type::maxPrecision;
-        return digits <= precision ? Type{Kind::Decimal, precision, decimals}.name() : "float";
+        return digits <= precision ? Type{Kind::Decimal, precision, decimals}.name() : Setting();
     }
 };
 

@@ -25,12 +25,13 @@ SettingSpec encodingSetting(std::string help) {
             .group = fileFormatGroup};
 }
 
-std::optional<char> bindDelimiter(Binder& binder) {
-    if (!binder.has("delimiter")) {
+std::optional<char> readDelimiter(const Setting& delimiter) {
+    if (delimiter.isNull()) {
         return std::nullopt;
     }
-    const std::string& text = binder.setting("delimiter").text();
-    if (text.size() != 1 || std::isalnum(static_cast<unsigned char>(text[0])) != 0 ||
+    const std::string& text = delimiter.text();
+    if (text.size() != 1 || static_cast<unsigned char>(text[0]) >= 0x80 ||
+        std::isalnum(static_cast<unsigned char>(text[0])) != 0 ||
         std::string_view("\"\r\n\0", 4).find(text[0]) != std::string_view::npos) {
         failJob(quote(text) + R"( cannot separate fields. Give one ASCII mark, such as ";" or "\t".)", "delimiter");
     }

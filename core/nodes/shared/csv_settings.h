@@ -9,7 +9,7 @@ inline constexpr const char* fileFormatGroup = "File format";
 
 SettingSpec delimiterSetting(std::string help);
 SettingSpec encodingSetting(std::string help);
-std::optional<char> bindDelimiter(Binder& binder);
+std::optional<char> readDelimiter(const Setting& delimiter);
 /// Empty for UTF-8.
 std::string bindEncoding(Binder& binder);
 

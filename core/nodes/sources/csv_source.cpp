@@ -1,11 +1,15 @@
-// csv_source: the rows of a delimited text file.
+// csv_source: the rows of delimited or fixed-width text files.
+#include "core/base/text.h"
 #include "core/engine/operator.h"
-#include "core/files/csv_reader.h"
+#include "core/files/file_pattern.h"
 #include "core/nodes/shared/csv_settings.h"
+#include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
+#include "core/nodes/sources/csv_input.h"
 #include "core/nodes/sources/declared_types.h"
 #include "core/values/convert.h"
-#include "core/values/spelling.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -15,10 +19,15 @@ namespace {
 enum Port { Out, Rejected };
 
 struct CsvSourcePlan {
-    std::shared_ptr<const CsvFile> csv;
+    std::string id;
+    std::shared_ptr<const CsvInput> input;
     /// As they are in the file: untyped, each with its spelling.
     std::vector<Field> raw;
     std::vector<Type> types;
+    /// What `file_column` holds for each file. Empty without that setting.
+    std::vector<std::string> fileNames;
+    /// `footer_rows` says whether a closing total is data.
+    bool knowsFooter = false;
 };
 
 Batch rejectedLines(CsvRows& rows, const std::string& fileName) {
@@ -39,102 +48,182 @@ public:
     CsvSource(NodeContext& context, const CsvSourcePlan& plan) : context_(context), plan_(plan) {}
 
     void finish() override {
-        CsvReader reader(*plan_.csv);
         context_.emit([&]() -> Task {
-            auto chunk = reader.next(context_.mode().batchRows);
-            context_.setProgress(reader.progress());
+            auto chunk = nextChunk();
             if (!chunk) {
                 return {};
             }
-            return [&, chunk = std::move(*chunk)](Outputs& outputs) { convert(reader.split(chunk), outputs); };
+            return [this, reader = reader_, file = file_, chunk = std::move(*chunk)](Outputs& outputs) {
+                deliver(convert(reader->split(chunk)), file, outputs);
+            };
         });
     }
 
 private:
-    void convert(CsvRows rows, Outputs& outputs) const {
+    std::optional<CsvChunk> nextChunk() {
+        const std::vector<CsvFile>& files = plan_.input->files;
+        for (; file_ < files.size(); ++file_) {
+            if (!reader_) {
+                reader_ = std::make_shared<CsvReader>(files[file_], plan_.input->settings);
+            }
+            auto chunk = reader_->next(context_.mode().batchRows);
+            context_.setProgress((static_cast<double>(file_) + reader_->progress()) /
+                                 static_cast<double>(files.size()));
+            if (chunk) {
+                return chunk;
+            }
+            failOnTotal(files[file_].file);
+            reader_.reset();
+        }
+        return std::nullopt;
+    }
+
+    /// Loading a total doubles every sum, and leaving out a row that only looks like one loses it.
+    void failOnTotal(const InputFile& file) const {
+        const std::vector<SampleRow> rows = plan_.knowsFooter ? std::vector<SampleRow>() : reader_->lastRows();
+        if (rows.size() < 2 || !isTotalRow(rows.back(), rows[rows.size() - 2])) {
+            return;
+        }
+        if (const CsvRows last = convert(reader_->split(reader_->lastRecords().back())); last.refusals.empty()) {
+            throw Failure(
+                Fault{.message = fmt::format("{} line {}: The last row, {}, looks like a total. Set footer_rows "
+                                             "to 1 to leave it out, or to 0 to keep it.",
+                                             printable(file.name), rows.back().line, quote(last.records.text(0))),
+                      .setting = "footer_rows",
+                      .fix = Fix{"Leave the total out", plan_.id, {{"footer_rows", Setting::integer(1)}}}});
+        }
+    }
+
+    CsvRows convert(CsvRows rows) const {
         Batch& batch = rows.batch;
         Arena& arena = batch.newArena();
         for (std::size_t column = 0; column < plan_.types.size(); ++column) {
             batch.columns[column] =
                 convertColumn(batch, column, plan_.raw[column], plan_.types[column], arena, rows.refusals);
         }
+        return rows;
+    }
+
+    void deliver(CsvRows rows, std::size_t file, Outputs& outputs) const {
+        Batch& batch = rows.batch;
+        if (!plan_.fileNames.empty()) {
+            Arena& arena = batch.newArena();
+            batch.columns.push_back(arena.filled(batch.rows, arena.text(plan_.fileNames[file])));
+        }
         if (rows.refusals.empty()) {
             outputs[Out] = std::move(batch);
         } else {
-            outputs[Rejected] = rejectedLines(rows, plan_.csv->file.name);
+            outputs[Rejected] = rejectedLines(rows, plan_.input->files[file].file.name);
             outputs[Out] = batch.take(rows.refusals.others(batch.rows));
         }
     }
 
     NodeContext& context_;
     const CsvSourcePlan& plan_;
+    std::size_t file_ = 0;
+    std::shared_ptr<CsvReader> reader_;
 };
 
-/// Reads the file again, to show one column and the columns of `numbers` to the visitor.
-void survey(const CsvFile& csv, std::size_t own, const std::vector<std::size_t>& numbers, const std::stop_token& stop,
-            const Spelling::Visitor& visit) {
-    constexpr std::size_t batchRows = 4096;
-    CsvReader reader(csv);
-    while (const auto chunk = reader.next(batchRows)) {
-        throwIfStopped(stop);
-        const Batch batch = reader.split(*chunk).batch;
-        const auto show = [&](std::size_t column) {
-            return std::ranges::all_of(std::span(batch.columns[column], batch.rows),
-                                       [&](Value cell) { return cell.isNull() || visit(cell.text(), column == own); });
-        };
-        if (!show(own) ||
-            !std::ranges::all_of(numbers, [&](std::size_t column) { return column == own || show(column); })) {
-            return;
+/// Each run would read what the run before it wrote.
+void refuseOwnOutput(Binder& binder, const FilePattern& pattern) {
+    const Request& request = binder.session().request();
+    for (const Node& node : request.job.nodes) {
+        const NodeType* type = findType(*request.types, node.type);
+        const SettingSpec* spec = type != nullptr ? findSpec(type->settings, "path") : nullptr;
+        if (spec == nullptr || spec->kind != SettingKind::OutputFile) {
+            continue;
+        }
+        std::string name;
+        try {
+            name = binder.session().parameters().substitute(node.settings["path"].text());
+        } catch (const Failure&) {
+            // The target reports it.
+            continue;
+        }
+        if (!name.empty() && pattern.matches(std::filesystem::absolute(request.folder / name))) {
+            failJob(fmt::format("{} also matches {}, which {} writes, so the next run would read this one's output. "
+                                "Narrow the pattern, or write to another folder.",
+                                quote(binder.text("path")), quote(name), quote(node.id)),
+                    "path");
         }
     }
 }
 
-std::shared_ptr<const CsvFile> bindFile(Binder& binder) {
-    auto csv = std::make_shared<CsvFile>();
-    csv->file = InputFile::find(binder.path("path"), binder.text("path"), bindEncoding(binder));
-    const auto headerRow =
-        binder.has("header_row") ? std::optional<std::int64_t>(std::stoll(binder.text("header_row"))) : std::nullopt;
-    csv->dialect = findDialect(csv->file, bindDelimiter(binder), headerRow);
-    for (const Setting& null : binder.setting("nulls").items()) {
-        csv->nulls.push_back(null.text());
+void reportDialect(Binder& binder, const CsvInput& input) {
+    const CsvDialect& first = input.files[0].dialect;
+    if (input.settings.fields.empty()) {
+        binder.outline().implied.set("delimiter", std::string(1, first.syntax.delimiter));
     }
-    binder.outline().implied.set("delimiter", std::string(1, csv->dialect.syntax.delimiter));
-    binder.outline().implied.set("header_row", Setting::integer(csv->dialect.headerRow));
-    if (csv->dialect.skipsTitle) {
-        const Setting line = Setting::integer(csv->dialect.headerRow);
+    binder.outline().implied.set("header_row", Setting::integer(first.headerRow));
+    const auto titled = std::ranges::find_if(input.files, [](const CsvFile& csv) { return csv.dialect.skipsTitle; });
+    if (titled != input.files.end()) {
+        const Setting line = Setting::integer(titled->dialect.headerRow);
+        const bool suitsAll = std::ranges::all_of(
+            input.files, [&](const CsvFile& csv) { return csv.dialect.headerRow == titled->dialect.headerRow; });
         binder.warn("header_row",
-                    "Line " + line.text() +
-                        " is taken for the header, and what is above it for a title. Set header_row to confirm or "
-                        "correct that.",
-                    Fix{"The header is on line " + line.text(), {}, {{"header_row", line}}});
+                    fmt::format("Line {} of {} is taken for the header, and what is above it for a title.{}",
+                                line.text(), quote(titled->file.name),
+                                suitsAll ? " Set header_row to confirm or correct that." : ""),
+                    suitsAll ? std::optional(Fix{"The header is on line " + line.text(), {}, {{"header_row", line}}})
+                             : std::nullopt);
     }
     Schema& own = binder.outline().sides[Side::Own];
-    for (const std::string& name : csv->dialect.columns) {
+    for (const std::string& name : input.columns()) {
         own.fields.push_back({name});
     }
-    return csv;
+}
+
+std::shared_ptr<CsvInput> bindInput(Binder& binder, const FilePattern& pattern) {
+    if (pattern.hasStar()) {
+        refuseOwnOutput(binder, pattern);
+    }
+    Setting given;
+    for (const char* name : {"delimiter", "header_row", "footer_rows", "fields", "nulls"}) {
+        given.set(name, binder.setting(name));
+    }
+    auto input = std::make_shared<CsvInput>(CsvInput{readCsvSettings(given)});
+    input->files = findDialects(pattern.files(bindEncoding(binder)), input->settings);
+    double bytes = 0;
+    for (const CsvFile& csv : input->files) {
+        input->delimiters.insert(csv.dialect.syntax.delimiter);
+        bytes += static_cast<double>(csv.file.size);
+    }
+    reportDialect(binder, *input);
+    binder.planned().weight = bytes;
+    binder.planned().stamp = [input] {
+        std::string stamp;
+        for (const CsvFile& csv : input->files) {
+            stamp += csv.file.name + '\n' + csv.file.digest() + '\n';
+        }
+        return stamp;
+    };
+    return input;
 }
 
 void bindCsvSource(Binder& binder) {
-    CsvSourcePlan plan{bindFile(binder)};
+    const FilePattern pattern(binder.session().request().folder, binder.text("path"));
+    const auto input = bindInput(binder, pattern);
     const auto declared = bindDeclaredTypes(binder);
     binder.stopIfFaulty();
-    const auto numbers = std::make_shared<std::vector<std::size_t>>();
+    CsvSourcePlan plan{.id = binder.node().id, .input = input, .knowsFooter = binder.has("footer_rows")};
+    const auto mark = binder.has("decimal_mark") ? std::optional(binder.text("decimal_mark")[0]) : std::nullopt;
     Schema out;
     for (std::size_t column = 0; column < declared.size(); ++column) {
         const auto& [type, format] = declared[column];
-        const auto spelling = std::make_shared<Spelling>(Spelling::Rules{
-            .format = format,
-            .decimalMark = binder.has("decimal_mark") ? std::optional(binder.text("decimal_mark")[0]) : std::nullopt,
-            .favoursPoint = plan.csv->dialect.syntax.delimiter == ',',
-            .survey = [csv = plan.csv, column, numbers, stop = binder.session().request().stop](
-                          const Spelling::Visitor& visit) { survey(*csv, column, *numbers, stop, visit); }});
-        const std::string& name = plan.csv->dialect.columns[column];
+        const auto spelling =
+            spellingOfColumn(input, column, {.format = format, .decimalMark = mark}, binder.session().request().stop);
+        const std::string& name = input->columns()[column];
         plan.raw.push_back({name, {}, spelling});
         plan.types.push_back(type);
         out.fields.push_back({name, type, type.isTextual() ? spelling : nullptr});
         if (type.isNumber()) {
-            numbers->push_back(column);
+            input->numbers.push_back(column);
+        }
+    }
+    if (binder.has("file_column")) {
+        addField(binder, out, {binder.setting("file_column").text(), {Kind::Text}}, "file_column");
+        for (const CsvFile& csv : input->files) {
+            plan.fileNames.push_back(pattern.shortName(csv.file));
         }
     }
     binder.output(Out, out);
@@ -142,9 +231,16 @@ void bindCsvSource(Binder& binder) {
                               {"line", {Kind::Integer}},
                               {"text", {Kind::Text}},
                               {rejectReasonName, {Kind::Text}}}});
-    binder.planned().weight = static_cast<double>(plan.csv->file.size);
-    binder.planned().stamp = [csv = plan.csv] { return csv->file.digest(); };
     binder.planned().start = Binder::factory<CsvSource>(std::move(plan));
+}
+
+/// Rows that are left out should not go unseen.
+std::string caption(const Node& node) {
+    const std::string& footer = node.settings["footer_rows"].text();
+    if (footer.empty() || footer == "0") {
+        return captionOfFile(node);
+    }
+    return captionOfFile(node) + (footer == "1" ? ", less its last row" : ", less its last " + footer + " rows");
 }
 
 } // namespace
@@ -153,17 +249,18 @@ NodeType csvSource() {
     return {
         .name = "csv_source",
         .title = "CSV file",
-        .summary = "Reads the rows of a delimited text file",
+        .summary = "Reads the rows of delimited or fixed-width text files",
         .category = Category::Source,
         .icon = "file-earmark-text",
-        .aliases = {"Flat File Source", "Source Qualifier", "text", "tsv", "delimited"},
+        .aliases = {"Flat File Source", "Source Qualifier", "text", "tsv", "delimited", "fixed width", "gzip",
+                    "Foreach Loop"},
         .outputs = {{defaultPort}, {rejectedPort}},
         .settings =
             {
                 {.name = "path",
                  .label = "File",
                  .kind = SettingKind::InputFile,
-                 .help = "The file to read, relative to the job.",
+                 .help = "The file to read, relative to the job. With a * in it, all that match, in name order.",
                  .required = true},
                 typesSetting(),
                 delimiterSetting("What separates the fields. Worked out from the file unless given."),
@@ -171,6 +268,11 @@ NodeType csvSource() {
                  .label = "Header line",
                  .kind = SettingKind::Count,
                  .help = "The line that names the columns, or 0 for none. Worked out from the file unless given.",
+                 .group = fileFormatGroup},
+                {.name = "footer_rows",
+                 .label = "Footer rows",
+                 .kind = SettingKind::Count,
+                 .help = "How many rows at the end of each file are a total or a trailer, and left out.",
                  .group = fileFormatGroup},
                 {.name = "decimal_mark",
                  .label = "Decimal mark",
@@ -184,9 +286,20 @@ NodeType csvSource() {
                  .kind = SettingKind::TextList,
                  .help = "Spellings of null besides the empty field, such as NULL or n/a.",
                  .group = fileFormatGroup},
+                {.name = "file_column",
+                 .label = "File name as",
+                 .kind = SettingKind::Column,
+                 .help = "The name of a column to add, which holds the name of each row's file.",
+                 .group = fileFormatGroup},
+                {.name = "fields",
+                 .label = "Columns",
+                 .kind = SettingKind::Fields,
+                 .help = "For lines without delimiters: where each column starts, counting characters from 1.",
+                 .group = "Fixed widths"},
             },
-        .caption = captionOfFile,
+        .caption = caption,
         .bind = bindCsvSource,
+        .propose = proposeCsvSettings,
     };
 }
 

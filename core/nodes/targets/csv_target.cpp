@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/engine/operator.h"
 #include "core/files/csv_format.h"
+#include "core/files/gzip.h"
 #include "core/files/pending_file.h"
 #include "core/nodes/shared/csv_settings.h"
 #include "core/nodes/shared/settings.h"
@@ -44,7 +45,7 @@ public:
         Arena arena;
         const auto bytes =
             encoded(arena.text((plan.hasByteOrderMark ? "\uFEFF" : "") + header).text(), plan.encoding, arena);
-        write(bytes ? *bytes : failOnCharacter("", header));
+        write(packed(bytes ? *bytes : failOnCharacter("", header), arena));
     }
 
     std::vector<Step> steps(std::size_t /*input*/) override {
@@ -53,7 +54,8 @@ public:
                     batch.oldValues.clear();
                     // Without a file, the text matters only where its encoding could refuse it.
                     Arena& arena = work.keep(Lines()).memory;
-                    work.kept<Lines>().text = file_ || !plan_.encoding.empty() ? format(batch, arena) : "";
+                    work.kept<Lines>().text =
+                        file_ || !plan_.encoding.empty() ? packed(format(batch, arena), arena) : "";
                 }),
                 Step::ordered([this](Work& work) { write(work.kept<Lines>().text); })};
     }
@@ -85,6 +87,10 @@ private:
                       "encoding");
     }
 
+    std::string_view packed(std::string_view bytes, Arena& arena) const {
+        return file_ && plan_.name.ends_with(".gz") ? gzipped(bytes, arena) : bytes;
+    }
+
     void write(std::string_view bytes) const {
         if (file_) {
             file_->write(bytes);
@@ -98,7 +104,7 @@ private:
 
 void bindCsvTarget(Binder& binder) {
     CsvTargetPlan plan{bindFileTarget(binder),
-                       {bindDelimiter(binder).value_or(','), binder.setting("line_end") == "crlf"},
+                       {readDelimiter(binder.setting("delimiter")).value_or(','), binder.setting("line_end") == "crlf"},
                        bindEncoding(binder)};
     const bool isUnicode = plan.encoding.empty() || nameKey(plan.encoding).starts_with("utf");
     plan.hasByteOrderMark = isUnicode && (binder.isOn("byte_order_mark") || !plan.encoding.empty());
