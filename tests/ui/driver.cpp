@@ -132,8 +132,9 @@ void Driver::settle() {
         "a pause in the typing");
     waitUntil(
         [this] {
-            return !window_->current() || (!bench().job().connections.isTrying() && bench().job().check.isCurrent() &&
-                                           !bench().job().preview.isWorking());
+            return !window_->current() ||
+                   (!bench().job().document.proposals().isWorking() && !bench().job().connections.isTrying() &&
+                    bench().job().check.isCurrent() && !bench().job().preview.isWorking());
         },
         "the check and the preview");
     finishLayouts();

@@ -89,6 +89,7 @@ void CanvasCommands::addSource(const std::filesystem::path& file, QPointF corner
         node.position = freePlace(job, positionAt(corner));
         id = addNode(job, node);
     });
+    document_.proposals().start(id);
     scene_.select({id});
 }
 

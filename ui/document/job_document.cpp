@@ -32,7 +32,16 @@ public:
     Edit(JobDocument& document, const QString& description, Job after, std::string gesture, int foreign = 0)
         : QUndoCommand(description), document_(document), before_(document.job_), after_(std::move(after)),
           folder_(document.folder_), gesture_(std::move(gesture)), gestureNumber_(document.gestureNumber_),
-          foreign_(foreign) {}
+          foreign_(foreign), step_(++document.steps_) {}
+
+    int step() const { return step_; }
+
+    void amend(int step, const std::function<void(Job&)>& change) const {
+        if (step_ > step) {
+            change(before_);
+        }
+        change(after_);
+    }
 
     void undo() override {
         if (foreign_ > 0) {
@@ -64,12 +73,14 @@ private:
     void restore(const Job& job) { document_.replaceJob(rebased(job, folder_, document_.folder_)); }
 
     JobDocument& document_;
-    Job before_;
-    Job after_;
+    /// The stack hands its commands out as constants.
+    mutable Job before_;
+    mutable Job after_;
     std::filesystem::path folder_;
     std::string gesture_;
     int gestureNumber_;
     int foreign_;
+    int step_;
 };
 
 JobDocument::JobDocument(Job job, std::filesystem::path file, QObject* parent)
@@ -161,6 +172,26 @@ void JobDocument::editWithForeign(const QString& description, const std::functio
     change(after);
     if (after != job_) {
         undoStack_.push(new Edit(*this, description, std::move(after), {}, ++foreignEdits_));
+    }
+}
+
+void JobDocument::amend(int step, const std::function<void(Job&)>& change) {
+    const auto editAt = [this](int index) { return static_cast<const Edit*>(undoStack_.command(index)); };
+    int first = 0;
+    while (first < undoStack_.count() && editAt(first)->step() != step) {
+        ++first;
+    }
+    for (int index = first; index < undoStack_.count(); ++index) {
+        editAt(index)->amend(step, change);
+    }
+    Job after = job_;
+    change(after);
+    const bool changesJob = first < undoStack_.index() && after != job_;
+    if (undoStack_.cleanIndex() > first && (changesJob || !undoStack_.isClean())) {
+        undoStack_.resetClean();
+    }
+    if (changesJob) {
+        replaceJob(std::move(after));
     }
 }
 

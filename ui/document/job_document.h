@@ -3,6 +3,7 @@
 
 #include "core/engine/request.h"
 #include "core/job/environment.h"
+#include "ui/document/file_proposals.h"
 
 #include <QUndoStack>
 
@@ -31,6 +32,11 @@ public:
     void editWithForeign(const QString& description, const std::function<void(Job&)>& change);
     /// The next edit is a step of its own.
     void endGesture() { ++gestureNumber_; }
+    /// Names the edit that was made last, for `amend`.
+    int latestStep() const { return steps_; }
+    /// Makes `change` a part of an earlier undo step, as if that had made it.
+    void amend(int step, const std::function<void(Job&)>& change);
+    FileProposals& proposals() { return proposals_; }
     void applyFix(const Fix& fix);
 
     /// How the job should spell the path of `file`. A new job settles in the folder of the first file that it names.
@@ -73,6 +79,7 @@ private:
     std::filesystem::path folder_;
     std::string currentNode_;
     int gestureNumber_ = 0;
+    int steps_ = 0;
     /// The numbers of the parts from elsewhere that are in the job now, and of those agreed to. The file is 0.
     std::set<int> foreign_;
     std::set<int> accepted_;
@@ -81,6 +88,7 @@ private:
     Environment environment_;
     std::optional<Fault> unreadEnvironment_;
     QUndoStack undoStack_;
+    FileProposals proposals_{*this};
 };
 
 } // namespace mw

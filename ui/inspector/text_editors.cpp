@@ -115,8 +115,14 @@ private:
             spec().kind == SettingKind::InputFile
                 ? QFileDialog::getOpenFileName(this, title, start, kinds)
                 : QFileDialog::getSaveFileName(this, title, start, kinds, nullptr, QFileDialog::DontConfirmOverwrite);
-        if (!file.isEmpty()) {
-            subject().set(spec(), document.pathTo(toPath(file)));
+        if (file.isEmpty()) {
+            return;
+        }
+        const int stepBefore = document.latestStep();
+        const Subject chosenFor = subject();
+        chosenFor.set(spec(), document.pathTo(toPath(file)));
+        if (chosenFor.kind() == Subject::Kind::Node && document.latestStep() != stepBefore) {
+            document.proposals().start(chosenFor.name());
         }
     }
 
