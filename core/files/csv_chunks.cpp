@@ -16,14 +16,16 @@ constexpr std::size_t wordBytes = CsvMarks::wordBytes;
 } // namespace
 
 CsvChunk CsvChunk::takeLast() {
-    const auto endsRecord = [&](std::size_t at) {
-        return (block->marks.words[at / wordBytes].recordEnds >> at % wordBytes & 1) != 0;
-    };
-    CsvChunk last{block, end - 1, end, 1, endLine, endLine};
-    while (last.begin > begin && !endsRecord(last.begin - 1)) {
-        --last.begin;
+    CsvChunk last{block, begin, end, 1, endLine, endLine};
+    if (records > 1) {
+        std::size_t word = (end - 1) / wordBytes;
+        std::uint64_t ends = block->marks.words[word].recordEnds & ~(~std::uint64_t{0} << (end - 1) % wordBytes);
+        while (ends == 0) {
+            ends = block->marks.words[--word].recordEnds;
+        }
+        last.begin = word * wordBytes + std::bit_width(ends);
     }
-    last.firstLine -= std::ranges::count(last.text(), block->syntax.lineEnd);
+    last.firstLine -= block->marks.hasQuotedLineEnds ? std::ranges::count(last.text(), block->syntax.lineEnd) : 1;
     end = last.begin;
     endLine = last.firstLine;
     --records;

@@ -44,14 +44,16 @@ void addRows(CsvRows rows, Table& table) {
     for (std::uint32_t row = 0; row < rows.batch.rows; ++row) {
         std::vector<Value> cells(rows.batch.columns.size());
         std::ranges::transform(rows.batch.columns, cells.begin(), [&](Column column) { return column[row]; });
-        table.rows.push_back({rows.records.line(rows.recordOfRow[row]), !std::ranges::binary_search(taken, row), textsOf(cells)});
+        table.rows.push_back(
+            {rows.records.line(rows.recordOfRow[row]), !std::ranges::binary_search(taken, row), textsOf(cells)});
         require(std::ranges::all_of(table.rows.back().cells, isText), "cells are UTF-8");
     }
 }
 
 /// Nothing for a file that is refused.
 std::optional<Table> tableOf(const InputFile& file, const CsvSettings& settings,
-                             std::size_t blockBytes = CsvChunker::usualBlockBytes, std::size_t batchRows = usualBatchRows) {
+                             std::size_t blockBytes = CsvChunker::usualBlockBytes,
+                             std::size_t batchRows = usualBatchRows) {
     try {
         const CsvFile csv = findDialects({file}, settings)[0];
         Table table{csv.dialect.columns};
@@ -98,8 +100,10 @@ void checkFooter(const InputFile& file, CsvSettings settings, const Table& table
     const auto whole = footer > 0 ? tableOf(file, settings) : std::nullopt;
     // Without its footer a file may show another dialect, which fixed widths and a given header rule out.
     if (whole && !settings.fields.empty() && settings.headerRow) {
-        require(std::ranges::equal(table.rows, std::span(whole->rows).first(whole->rows.size() - std::min(footer, whole->rows.size()))),
-                "the footer is the last rows");
+        require(
+            std::ranges::equal(table.rows,
+                               std::span(whole->rows).first(whole->rows.size() - std::min(footer, whole->rows.size()))),
+            "the footer is the last rows");
     }
 }
 
@@ -114,7 +118,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string encoding = std::array{"", "", "windows-1252", "UTF-16LE"}[data[0] >> 6];
     const InputFile file = fileOf(bytes, encoding);
     const auto table = tableOf(file, settings);
-    require(tableOf(file, settings, 1 + data[2], 1 + data[3] % 8) == table, "sizes of blocks and batches do not matter");
+    require(tableOf(file, settings, 1 + data[2], 1 + data[3] % 8) == table,
+            "sizes of blocks and batches do not matter");
     if (!table) {
         return 0;
     }
@@ -122,7 +127,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     if (!isGzip(bytes) && data[3] >= 0xC0) {
         Arena arena;
         const std::size_t cut = std::min<std::size_t>(data[2], bytes.size());
-        const std::string packed = std::string(gzipped(bytes.substr(0, cut), arena)).append(gzipped(bytes.substr(cut), arena));
+        const std::string packed =
+            std::string(gzipped(bytes.substr(0, cut), arena)).append(gzipped(bytes.substr(cut), arena));
         require(tableOf(fileOf(packed, encoding), settings) == table, "gzip does not matter");
     }
     checkRoundTrip(*table);

@@ -62,7 +62,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
             const Reading reading = readValue(cell.text(), type, spelling, arena);
             if (reading.fault == nullptr) {
                 checkRoundTrip(reading.value, type, arena);
-                require(!type.isNumber() || unaided.fault != nullptr || Ordering(type).equal(unaided.value, reading.value),
+                require(!type.isNumber() || unaided.fault != nullptr ||
+                            Ordering(type).equal(unaided.value, reading.value),
                         "a number that needs no decimal mark has one meaning");
             }
         }

@@ -20,7 +20,8 @@ std::vector<Setting::Member> proposalFor(const Node& node, const std::string& fi
 void apply(Job& job, const Node& asked, std::vector<Setting::Member> edits) {
     Node* node = job.find(asked.id);
     if (node != nullptr && node->type == asked.type && node->settings["path"] == asked.settings["path"]) {
-        std::erase_if(edits, [&](const auto& edit) { return node->settings[edit.first] != asked.settings[edit.first]; });
+        std::erase_if(edits,
+                      [&](const auto& edit) { return node->settings[edit.first] != asked.settings[edit.first]; });
         changeSettings(node->settings, typeOf(asked).settings, edits);
     }
 }

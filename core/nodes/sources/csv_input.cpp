@@ -3,22 +3,15 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/nodes/shared/csv_settings.h"
+#include "core/nodes/sources/file_source.h"
 #include "core/values/type_proposal.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace mw {
 namespace {
-
-std::optional<std::int64_t> countIn(const Setting& setting) {
-    const std::string& text = setting.text();
-    std::int64_t count = 0;
-    const bool isCount = std::from_chars(text.data(), text.data() + text.size(), count).ec == std::errc() && count >= 0;
-    return isCount ? std::optional(count) : std::nullopt;
-}
 
 std::vector<FixedField> readFields(const Setting& list) {
     if (list.items().size() > limits::columns) {
@@ -67,18 +60,6 @@ std::size_t findFooter(const InputFile& file, const CsvSettings& settings, const
         throwIfStopped(stop);
     }
     return countFooterRows(reader.lastRows());
-}
-
-/// A type that the analyst has given stays while its column does, unless the new file has a format of its own.
-Setting withGivenTypes(Setting proposed, const Setting& given, const std::vector<std::string>& columns) {
-    for (const auto& [name, type] : given.members()) {
-        const auto column = std::ranges::find(columns, nameKey(name), nameKey);
-        const bool isRespelt = column != columns.end() && type.has("format") && !proposed[*column].isNull();
-        if (column != columns.end() && !isRespelt) {
-            proposed.set(*column, type);
-        }
-    }
-    return proposed;
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "core/nodes/shared/settings.h"
 #include "core/nodes/sources/csv_input.h"
 #include "core/nodes/sources/declared_types.h"
+#include "core/nodes/sources/file_source.h"
 #include "core/values/convert.h"
 
 #include <fmt/core.h>
@@ -72,25 +73,20 @@ private:
             if (chunk) {
                 return chunk;
             }
-            failOnTotal(files[file_].file);
+            checkLastRow(files[file_].file);
             reader_.reset();
         }
         return std::nullopt;
     }
 
-    /// Loading a total doubles every sum, and leaving out a row that only looks like one loses it.
-    void failOnTotal(const InputFile& file) const {
+    void checkLastRow(const InputFile& file) const {
         const std::vector<SampleRow> rows = plan_.knowsFooter ? std::vector<SampleRow>() : reader_->lastRows();
         if (rows.size() < 2 || !isTotalRow(rows.back(), rows[rows.size() - 2])) {
             return;
         }
         if (const CsvRows last = convert(reader_->split(reader_->lastRecords().back())); last.refusals.empty()) {
-            throw Failure(
-                Fault{.message = fmt::format("{} line {}: The last row, {}, looks like a total. Set footer_rows "
-                                             "to 1 to leave it out, or to 0 to keep it.",
-                                             printable(file.name), rows.back().line, quote(last.records.text(0))),
-                      .setting = "footer_rows",
-                      .fix = Fix{"Leave the total out", plan_.id, {{"footer_rows", Setting::integer(1)}}}});
+            failOnTotal(plan_.id, fmt::format("{} line {}", printable(file.name), rows.back().line),
+                        last.records.text(0));
         }
     }
 
@@ -206,7 +202,7 @@ void bindCsvSource(Binder& binder) {
     const auto declared = bindDeclaredTypes(binder);
     binder.stopIfFaulty();
     CsvSourcePlan plan{.id = binder.node().id, .input = input, .knowsFooter = binder.has("footer_rows")};
-    const auto mark = binder.has("decimal_mark") ? std::optional(binder.text("decimal_mark")[0]) : std::nullopt;
+    const auto mark = bindDecimalMark(binder);
     Schema out;
     for (std::size_t column = 0; column < declared.size(); ++column) {
         const auto& [type, format] = declared[column];
@@ -227,10 +223,7 @@ void bindCsvSource(Binder& binder) {
         }
     }
     binder.output(Out, out);
-    binder.output(Rejected, {{{"file", {Kind::Text}},
-                              {"line", {Kind::Integer}},
-                              {"text", {Kind::Text}},
-                              {rejectReasonName, {Kind::Text}}}});
+    binder.output(Rejected, rejectedLinesSchema());
     binder.planned().start = Binder::factory<CsvSource>(std::move(plan));
 }
 
@@ -269,23 +262,10 @@ NodeType csvSource() {
                  .kind = SettingKind::Count,
                  .help = "The line that names the columns, or 0 for none. Worked out from the file unless given.",
                  .group = fileFormatGroup},
-                {.name = "footer_rows",
-                 .label = "Footer rows",
-                 .kind = SettingKind::Count,
-                 .help = "How many rows at the end of each file are a total or a trailer, and left out.",
-                 .group = fileFormatGroup},
-                {.name = "decimal_mark",
-                 .label = "Decimal mark",
-                 .kind = SettingKind::Choice,
-                 .help = "Worked out from each column unless given.",
-                 .choices = {{".", "Point: 1,234.5"}, {",", "Comma: 1.234,5"}},
-                 .group = fileFormatGroup},
+                footerRowsSetting(),
+                decimalMarkSetting("Worked out from each column unless given."),
                 encodingSetting("What the file was saved in. A byte-order mark overrules it."),
-                {.name = "nulls",
-                 .label = "Also null",
-                 .kind = SettingKind::TextList,
-                 .help = "Spellings of null besides the empty field, such as NULL or n/a.",
-                 .group = fileFormatGroup},
+                nullsSetting("Spellings of null besides the empty field, such as NULL or n/a."),
                 {.name = "file_column",
                  .label = "File name as",
                  .kind = SettingKind::Column,
