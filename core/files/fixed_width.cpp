@@ -24,7 +24,9 @@ public:
             character_ = offset_ = 0;
         }
         for (; character_ < character && offset_ < line_.size(); ++character_) {
-            while (++offset_ < line_.size() && (line_[offset_] & 0xC0) == 0x80) {
+            ++offset_;
+            while (offset_ < line_.size() && (line_[offset_] & 0xC0) == 0x80) {
+                ++offset_;
             }
         }
         return offset_;

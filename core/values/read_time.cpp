@@ -95,8 +95,8 @@ Value timeAs(std::int64_t micros, Type type) {
 
 Reading readTime(std::string_view text, Type type, const Spelling& spelling) {
     auto parts = split(text, spelling.rules().format);
-    if (!parts && (text == "infinity" || text == "-infinity")) {
-        return Value::number(text[0] == '-' ? -infiniteTime : infiniteTime);
+    if (!parts && (trimmed(text) == "infinity" || trimmed(text) == "-infinity")) {
+        return Value::number(trimmed(text)[0] == '-' ? -infiniteTime : infiniteTime);
     }
     if (!parts) {
         return Reading::refused(spelling.rules().format.empty() ? "is not a date" : "does not fit the column's format");

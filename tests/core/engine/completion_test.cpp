@@ -16,6 +16,7 @@ private slots:
     void appendIsNotRepeated();
     void flagsOfTheFirstRunReachTheSecondDatabase();
     void newInputFollowsTheCompletion();
+    void changedLaterFileOfAPatternIsNewInput();
     void marksAndFilesAreCompleted();
     void fileThatCouldNotBeRenamedIsCompleted();
     void runWhoseRowsAreGoneCanBeGivenUp();
@@ -77,6 +78,16 @@ void CompletionTest::newInputFollowsTheCompletion() {
     write("in.csv", "k,v\n3,c\n");
     expect(run(), {"done t +1 ~0 -0 u +1 ~0 -0", {}});
     expect(both(), "3\n3\n");
+}
+
+void CompletionTest::changedLaterFileOfAPatternIsNewInput() {
+    setTwoPlaces({node("in", "csv_source", R"("path": "in*.csv")"), tableTarget("t", "in")}, "in");
+    write("in2.csv", "k,v\n3,c\n");
+    expect(run(), {"partial", {}});
+    openGate();
+    write("in2.csv", "k,v\n4,d\n");
+    expect(run(), {"done", {}});
+    expect(both(), "6\n6\n");
 }
 
 void CompletionTest::marksAndFilesAreCompleted() {
