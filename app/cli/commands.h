@@ -31,6 +31,7 @@ int checkCommand(const Arguments& arguments);
 int marksCommand(const Arguments& arguments);
 int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);
+int functionsCommand(const Arguments& arguments);
 
 /// Loads the job. A value for a parameter that only another of the call's jobs has is left out.
 Request requestFor(const std::string& jobFile, const Arguments& arguments);

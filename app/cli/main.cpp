@@ -48,6 +48,8 @@ public:
         addLimit(history, "The most runs to list; the default is 20");
         history.add_flag("--json", arguments_.json, "Prints each run as a line of JSON");
 
+        add("functions", "Lists the functions of expressions", functionsCommand);
+
         CLI::App& example =
             add("example", "Lists the examples, or copies one with its data to a folder", exampleCommand);
         example.add_option("NAME", arguments_.example, "The example to copy");

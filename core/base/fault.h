@@ -20,6 +20,14 @@ struct Fix {
     bool operator==(const Fix&) const = default;
 };
 
+/// Bytes of a text.
+struct TextSpan {
+    std::size_t start = 0;
+    std::size_t end = 0;
+
+    bool operator==(const TextSpan&) const = default;
+};
+
 struct Fault {
     enum class Kind {
         Warning,
@@ -37,6 +45,9 @@ struct Fault {
     std::optional<Fix> fix;
     /// The connection that is unreachable.
     std::string connection;
+    /// Where it lies in an expression, and which entry of a list that is.
+    std::optional<TextSpan> span;
+    std::optional<std::size_t> entry;
 
     bool isError() const { return kind != Kind::Warning; }
     /// "node, setting: message", leaving out what is empty.

@@ -20,6 +20,11 @@ inline constexpr std::size_t workbookElementBytes = 16 * megabyte;
 /// Of styles, merged ranges and the like.
 inline constexpr std::size_t workbookListItems = 1'000'000;
 inline constexpr std::size_t sharedStrings = 30'000'000;
+inline constexpr std::size_t expressionBytes = megabyte;
+inline constexpr std::size_t expressionDepth = 1000;
+/// Of what a function gives.
+inline constexpr std::size_t madeTextBytes = 16 * megabyte;
+inline constexpr std::size_t decimalDigits = 1000;
 /// Row numbers in an index have 32 bits.
 inline constexpr std::size_t heldRows = 2'000'000'000;
 

@@ -24,8 +24,13 @@ Setting withColumnRenamed(const Setting& value, const SettingSpec& spec, Side si
         renamed.set("column", meant);
         return renamed;
     }
-    if (spec.kind == SettingKind::TextList) {
+    if (spec.kind == SettingKind::TextList || spec.kind == SettingKind::SortKeys) {
         std::vector<Setting> names = value.items();
+        for (Setting& key : names) {
+            if (key["column"] == Setting(wrong)) {
+                key.set("column", meant);
+            }
+        }
         std::ranges::replace(names, Setting(wrong), Setting(meant));
         return Setting::list(names);
     }
@@ -45,13 +50,13 @@ Setting withColumnRenamed(const Setting& value, const SettingSpec& spec, Side si
 } // namespace
 
 Binder::Binder(Session& session, Plan& plan, Destinations& destinations, const Node& node, const NodeType& type)
-    : session_(session), plan_(plan), destinations_(destinations), node_(node), type_(type), settings_(node.settings),
-      planned_{.id = node.id} {}
+    : session_(session), plan_(plan), destinations_(destinations), node_(node), type_(type),
+      outputs_(type.outputsOf(node)), settings_(node.settings), planned_{.id = node.id} {}
 
 void Binder::bind() {
     checkSettings();
     resolveWires();
-    for (const OutputSpec& output : type_.outputs) {
+    for (const OutputSpec& output : outputs_) {
         planned_.ports.push_back({.name = output.name, .isSiding = output.isSiding});
     }
     planned_.maxRejects = *Limit::read(settings_["max_rejects"]);
@@ -225,6 +230,11 @@ void Binder::fault(const std::string& setting, std::string message, std::optiona
     add({Fault::Kind::Job, std::move(message), {}, setting, std::move(fix)});
 }
 
+void Binder::fault(Fault fault) {
+    isFaulty_ = true;
+    add(std::move(fault));
+}
+
 void Binder::faultOfRuns(const std::string& setting, std::string message) {
     plan_.outline.faults.push_back({Fault::Kind::Job, std::move(message), node_.id, setting});
 }
@@ -240,7 +250,7 @@ void Binder::stopIfFaulty() const {
 }
 
 void Binder::output(std::size_t port, Schema schema) {
-    const OutputSpec spec = port < type_.outputs.size() ? type_.outputs[port] : OutputSpec{.isOfTable = true};
+    const OutputSpec spec = port < outputs_.size() ? outputs_[port] : OutputSpec{.isOfTable = true};
     if (const auto input = outline_.sides.find(Side::Input); input != outline_.sides.end() && !spec.isOfTable) {
         schema.incremental = input->second.incremental;
         schema.rejects = input->second.rejects;

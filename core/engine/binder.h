@@ -56,6 +56,7 @@ public:
     std::optional<std::size_t> column(Side side, const std::string& name, const std::string& setting);
 
     void fault(const std::string& setting, std::string message, std::optional<Fix> fix = {});
+    void fault(Fault fault);
     /// Keeps the job from running, but not the designer from previewing this node.
     void faultOfRuns(const std::string& setting, std::string message);
     void warn(const std::string& setting, std::string message, std::optional<Fix> fix = {});
@@ -103,6 +104,7 @@ private:
     Destinations& destinations_;
     const Node& node_;
     const NodeType& type_;
+    std::vector<OutputSpec> outputs_;
     Setting settings_;
     NodeOutline outline_;
     PlanNode planned_;

@@ -27,7 +27,7 @@ std::optional<PortRef> findWatched(const Request& request, const Plan& plan, con
     }
     const auto port = plan.find(wire);
     if (const NodeType* type = findType(*request.types, node->type); type != nullptr && !port) {
-        std::ranges::transform(type->outputs, std::back_inserter(names), &OutputSpec::name);
+        std::ranges::transform(type->outputsOf(*node), std::back_inserter(names), &OutputSpec::name);
         failJob(fmt::format("{} has no port {}. {}", quote(wire.node), quote(wire.port), suggestion(wire.port, names)));
     }
     return port;

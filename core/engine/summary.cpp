@@ -53,7 +53,7 @@ Setting summariseNode(const NodeReport& node, bool wasWritten) {
 } // namespace
 
 std::string describeOutcome(const NodeReport& node) {
-    const PortReport& out = node.ports.at(defaultPort);
+    const PortReport out = node.ports.contains(defaultPort) ? node.ports.at(defaultPort) : PortReport();
     std::vector<std::string> flags;
     for (const Flag flag : allFlags) {
         if (const std::int64_t rows = out.flags.value_or(FlagCounts{})[static_cast<std::size_t>(flag)]; rows > 0) {
@@ -62,6 +62,14 @@ std::string describeOutcome(const NodeReport& node) {
     }
     std::string text =
         counted(out.rows, "row") + (flags.empty() || !node.destination.empty() ? "" : " (" + joined(flags) + ")");
+    if (node.ports.contains("otherwise")) {
+        std::vector<std::string> routes;
+        for (const auto& [name, port] : node.ports) {
+            routes.push_back(name == rejectedPort ? "" : fmt::format("{} to {}", grouped(port.rows), printable(name)));
+        }
+        std::erase(routes, "");
+        text = joined(routes);
+    }
     if (node.unmatched) {
         text += fmt::format(", {} unmatched", grouped(*node.unmatched));
     }

@@ -5,6 +5,12 @@
 
 namespace mw {
 
+std::vector<OutputSpec> NodeType::outputsOf(const Node& node) const {
+    std::vector<OutputSpec> all = namedOutputs != nullptr ? namedOutputs(node) : std::vector<OutputSpec>();
+    all.insert(all.end(), outputs.begin(), outputs.end());
+    return all;
+}
+
 const NodeType* findType(const NodeTypes& types, std::string_view name) {
     const auto type = std::ranges::find(types, name, &NodeType::name);
     return type == types.end() ? nullptr : &*type;

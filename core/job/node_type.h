@@ -57,6 +57,10 @@ struct NodeType {
     /// A few words on what this node is set up to do, for its card.
     std::string (*caption)(const Node&) = nullptr;
     void (*bind)(Binder&) = nullptr;
+    /// Ports that a node's settings name. They come before `outputs`.
+    std::vector<OutputSpec> (*namedOutputs)(const Node&) = nullptr;
+
+    std::vector<OutputSpec> outputsOf(const Node& node) const;
     /// For a source whose `path` has just been set to `file`: reads it, and gives the settings that it calls for.
     /// A null value removes its setting. Any thread; may throw a Failure.
     std::vector<Setting::Member> (*propose)(const std::string& file, const Setting& settings,

@@ -32,6 +32,11 @@ bool isPair(const Setting& item) {
            (hasOnly(item, {"from", "to"}) && item["from"].isText() && (item["to"].isText() || !item.has("to")));
 }
 
+bool isSortKey(const Setting& item) {
+    return item.isText() || (item["column"].isText() && hasOnly(item, {"column", "descending"}) &&
+                             (!item.has("descending") || item["descending"].shape() == Setting::Shape::Boolean));
+}
+
 bool isCount(const Setting& value) {
     constexpr std::size_t mostDigits = 18;
     return value.shape() == Setting::Shape::Number && value.text().size() <= mostDigits &&
@@ -88,6 +93,20 @@ Complaint check(const Setting& value, const SettingSpec& spec) {
     case SettingKind::TextList:
         return unless(value.isList() && std::ranges::all_of(value.items(), &Setting::isText),
                       R"(Give a list of texts, as in ["one", "two"].)");
+    case SettingKind::Expression:
+        return unless(value.isScalar(), R"(Give it as text, as in "amount > 0".)");
+    case SettingKind::Expressions: {
+        const auto isEntry = [&](const Setting& item) {
+            return hasOnly(item, {spec.members.first, spec.members.second}) && item[spec.members.first].isText() &&
+                   item[spec.members.second].isScalar();
+        };
+        return unless(value.isList() && std::ranges::all_of(value.items(), isEntry),
+                      fmt::format(R"(Give a list whose entries look like {{"{}": "large", "{}": "amount > 100"}}.)",
+                                  spec.members.first, spec.members.second));
+    }
+    case SettingKind::SortKeys:
+        return unless(value.isList() && std::ranges::all_of(value.items(), isSortKey),
+                      R"(Give a list whose entries look like "city" or {"column": "amount", "descending": true}.)");
     case SettingKind::Pairs:
         return unless(value.isList() && std::ranges::all_of(value.items(), isPair),
                       R"(Give a list whose entries look like "city", {"from": "town", "to": "city"} )"

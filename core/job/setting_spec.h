@@ -19,15 +19,18 @@ enum class SettingKind {
     Query,      ///< One SQL statement.
     Statements, ///< A list of SQL statements.
     TextList,
-    Column,     ///< The name of a column on the side `from`.
-    FlagColumn, ///< The same, or {"column", "true", "false"} to say how it spells the two.
-    Pair,       ///< One pair. With only a `to`, it stands for the time of the run.
-    Pairs,      ///< A list of pairs from the side `from` to the side `to`.
-    Types,      ///< From a column of `from` to a type's name, or to {"type", "format"}.
-    Fields,     ///< A list of {"name", "start", "width"}: the columns of fixed-width lines.
-    Increment,  ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
-    Values,     ///< From a name that the setting `namesFrom` gives (the `to` of its pairs), or else from a column of
-                ///< `from`, to a constant.
+    Expression,  ///< Over the columns of the input.
+    Expressions, ///< A list of objects, each with the two `members`: a name and an expression.
+    SortKeys,    ///< A list of columns of `from`, each a name or {"column", "descending"}.
+    Column,      ///< The name of a column on the side `from`.
+    FlagColumn,  ///< The same, or {"column", "true", "false"} to say how it spells the two.
+    Pair,        ///< One pair. With only a `to`, it stands for the time of the run.
+    Pairs,       ///< A list of pairs from the side `from` to the side `to`.
+    Types,       ///< From a column of `from` to a type's name, or to {"type", "format"}.
+    Fields,      ///< A list of {"name", "start", "width"}: the columns of fixed-width lines.
+    Increment,   ///< {"column", "lookback"}: a column of `from`, and optionally a span such as "3 days".
+    Values,      ///< From a name that the setting `namesFrom` gives (the `to` of its pairs), or else from a column of
+                 ///< `from`, to a constant.
 };
 
 /// Where the columns that a setting names are found.
@@ -66,6 +69,8 @@ struct SettingSpec {
     std::string group;
     /// Otherwise the setting has no meaning: the inspector hides it, and `check` refuses it.
     std::optional<Condition> onlyWhen;
+    /// For Expressions.
+    std::pair<std::string, std::string> members;
 };
 
 using SettingSpecs = std::vector<SettingSpec>;

@@ -4,22 +4,34 @@
 
 namespace mw {
 
-// Each is defined in the file that is named after its type.
-NodeType csvSource();
-NodeType xlsxSource();
-NodeType tableSource();
-NodeType staticLookup();
-NodeType dynamicLookup();
-NodeType rangeLookup();
-NodeType selectColumns();
-NodeType unionOfInputs();
-NodeType tableTarget();
-NodeType dimensionTarget();
-NodeType hubTarget();
-NodeType linkTarget();
-NodeType satelliteTarget();
-NodeType csvTarget();
-NodeType xlsxTarget();
+// In the order of the palette. Each is defined in the file that is named after its type.
+#define MAPWRIGHT_NODE_TYPES(EACH)                                                                                     \
+    EACH(csvSource)                                                                                                    \
+    EACH(xlsxSource)                                                                                                   \
+    EACH(tableSource)                                                                                                  \
+    EACH(staticLookup)                                                                                                 \
+    EACH(dynamicLookup)                                                                                                \
+    EACH(rangeLookup)                                                                                                  \
+    EACH(derive)                                                                                                       \
+    EACH(filter)                                                                                                       \
+    EACH(route)                                                                                                        \
+    EACH(selectColumns)                                                                                                \
+    EACH(unionOfInputs)                                                                                                \
+    EACH(sort)                                                                                                         \
+    EACH(deduplicate)                                                                                                  \
+    EACH(aggregate)                                                                                                    \
+    EACH(unpivot)                                                                                                      \
+    EACH(assertion)                                                                                                    \
+    EACH(tableTarget)                                                                                                  \
+    EACH(dimensionTarget)                                                                                              \
+    EACH(hubTarget)                                                                                                    \
+    EACH(linkTarget)                                                                                                   \
+    EACH(satelliteTarget)                                                                                              \
+    EACH(csvTarget)                                                                                                    \
+    EACH(xlsxTarget)
+
+#define MAPWRIGHT_DECLARE(function) NodeType function();
+MAPWRIGHT_NODE_TYPES(MAPWRIGHT_DECLARE)
 
 namespace {
 
@@ -46,9 +58,8 @@ NodeType withCommonSettings(NodeType type) {
 
 const NodeTypes& nodeTypes() {
     static const NodeTypes types = [] {
-        NodeTypes all{csvSource(),   xlsxSource(),    tableSource(),     staticLookup(), dynamicLookup(),
-                      rangeLookup(), selectColumns(), unionOfInputs(),   tableTarget(),  dimensionTarget(),
-                      hubTarget(),   linkTarget(),    satelliteTarget(), csvTarget(),    xlsxTarget()};
+#define MAPWRIGHT_CALL(function) function(),
+        NodeTypes all{MAPWRIGHT_NODE_TYPES(MAPWRIGHT_CALL)};
         std::ranges::transform(all, all.begin(), withCommonSettings);
         return all;
     }();

@@ -4,6 +4,7 @@
 #include "core/values/print.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace mw {
 namespace {
@@ -72,17 +73,22 @@ void Refusals::settle() {
 }
 
 Selection Refusals::others(std::size_t rows) {
-    settle();
-    Selection selection;
-    auto refused = entries_.begin();
-    for (std::uint32_t row = 0; row < rows; ++row) {
-        if (refused != entries_.end() && refused->first == row) {
-            ++refused;
-        } else {
-            selection.push_back(row);
-        }
-    }
+    Selection selection(rows);
+    std::iota(selection.begin(), selection.end(), 0);
+    removeFrom(selection);
     return selection;
+}
+
+void Refusals::removeFrom(Selection& rows) {
+    if (empty()) {
+        return;
+    }
+    settle();
+    auto refused = entries_.begin();
+    std::erase_if(rows, [&](std::uint32_t row) {
+        refused = std::find_if(refused, entries_.end(), [row](const auto& entry) { return entry.first >= row; });
+        return refused != entries_.end() && refused->first == row;
+    });
 }
 
 Batch Refusals::rejected(const Batch& batch) {

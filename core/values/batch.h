@@ -56,6 +56,8 @@ public:
 
     /// The rows that were not refused.
     Selection others(std::size_t rows);
+    /// Takes the refused ones out of rows that are in order.
+    void removeFrom(Selection& rows);
     /// The refused rows of `batch` as they came, with the reason as a last column.
     Batch rejected(const Batch& batch);
     /// For rows that have no port to go to. Throws a Failure for the first, if any.

@@ -22,13 +22,6 @@ Reading readBoolean(std::string_view text) {
                                : Value::number((word - words.begin()) % 2);
 }
 
-bool isHeldAlike(Type from, Type to) {
-    return from == to || (from.isHeldAsText() && to.isTextual()) ||
-           (from.kind == Kind::Date && to.kind == Kind::Timestamp) ||
-           (from.kind == Kind::Boolean && to.kind == Kind::Integer) ||
-           (from.precision > 0 && from.scale == to.scale && from.precision <= to.precision);
-}
-
 const Spelling& spellingOf(const Field& field) {
     return field.spelling ? *field.spelling : Spelling::standard();
 }
@@ -51,6 +44,13 @@ Reading convertNumber(Value value, Type from, Type to, Arena& arena) {
 }
 
 } // namespace
+
+bool isHeldAlike(Type from, Type to) {
+    return from == to || (from.isHeldAsText() && to.isTextual()) ||
+           (from.kind == Kind::Date && to.kind == Kind::Timestamp) ||
+           (from.kind == Kind::Boolean && to.kind == Kind::Integer) ||
+           (from.precision > 0 && from.scale == to.scale && from.precision <= to.precision);
+}
 
 Reading readValue(std::string_view text, Type type, const Spelling& spelling, Arena& arena) {
     if (type.isTextual()) {

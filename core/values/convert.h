@@ -7,6 +7,9 @@
 
 namespace mw {
 
+/// Every value of `from` is also one of `to`, with the same bits.
+bool isHeldAlike(Type from, Type to);
+
 /// For any type but text, text that is blank gives null.
 Reading readValue(std::string_view text, Type type, const Spelling& spelling, Arena& arena);
 /// A value that stands in the job or on the command line.

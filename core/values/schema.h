@@ -25,6 +25,8 @@ struct Schema {
     bool ordered = true;
     /// Unless 0, each row carries the place at which a lookup applied it, which is below this.
     std::int64_t ranks = 0;
+    /// A lookup flagged them in the order in which they come, so a sort must give them ranks.
+    bool isFlaggedInOrder = false;
     /// They come from an incremental source: they are not all the rows, and some will come again.
     bool incremental = false;
     /// They have left some node by its port `rejected`.

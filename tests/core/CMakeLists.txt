@@ -15,6 +15,8 @@ foreach(source IN LISTS sources)
     needs_servers(${name})
 endforeach()
 
+target_compile_definitions(expression_test PRIVATE MAPWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 # These commit thousands of small loads, and on a disk would spend most of their time waiting for it.
 if(IS_DIRECTORY /dev/shm)
     set_property(TEST dimension vault history_guards history_properties APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
@@ -29,7 +31,7 @@ if(EXISTS ${cases})
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
     set(run_cases ${Python3_EXECUTABLE} -B ${cases} --mapwright $<TARGET_FILE:mapwright>)
     add_test(NAME acceptance_files COMMAND ${run_cases} files)
-    foreach(suite lookups loads history)
+    foreach(suite lookups loads history transforms)
         add_test(NAME acceptance_${suite} COMMAND ${run_cases} ${suite})
         add_test(NAME acceptance_${suite}_postgresql COMMAND ${servers} run ${run_cases} --engine postgresql ${suite})
         needs_servers(acceptance_${suite}_postgresql)

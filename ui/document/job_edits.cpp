@@ -83,7 +83,7 @@ const NodeType& typeOf(const Node& node) {
 std::vector<std::string> portsOf(const Job& job, const Node& node) {
     const NodeType& type = typeOf(node);
     std::vector<std::string> ports;
-    for (const OutputSpec& output : type.outputs) {
+    for (const OutputSpec& output : type.outputsOf(node)) {
         if (!output.onlyWhen || holds(*output.onlyWhen, type.settings, node.settings)) {
             ports.push_back(output.name);
         }

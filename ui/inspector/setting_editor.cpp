@@ -91,6 +91,10 @@ bool sharesMapper(const SettingSpec& one, const SettingSpec& other) {
 
 SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     switch (spec.kind) {
+    case SettingKind::Expression:
+    case SettingKind::Expressions:
+    case SettingKind::SortKeys:
+        return makeLineEditor(subject, spec);
     case SettingKind::Text:
         if (spec.from == Side::Own) {
             return makePickEditor(subject, spec);

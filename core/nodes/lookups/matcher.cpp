@@ -125,7 +125,7 @@ private:
         isDisputed_.growTo(returned_.size());
         versions_.forEachTie([&](RowNumber begin, RowNumber end) {
             for (RowNumber position = begin + 1; position < end; ++position) {
-                if (returnedAt(position) != returnedAt(begin)) {
+                if (areRivals(position - 1, position)) {
                     std::fill(&isDisputed_[begin], &isDisputed_[end], true);
                     return;
                 }
@@ -133,7 +133,11 @@ private:
         });
     }
 
-    std::string_view returnedAt(RowNumber position) const { return returned_[versions_.rowAt(position)]; }
+    bool areRivals(RowNumber position, RowNumber otherPosition) const {
+        const RowNumber row = versions_.rowAt(position);
+        const RowNumber other = versions_.rowAt(otherPosition);
+        return returned_[row] != returned_[other] && origins_[row].isTiedWith(origins_[other]);
+    }
 
     Probe probe(const Batch& input, Outputs& outputs) const {
         Probe found{input};
@@ -172,10 +176,10 @@ private:
         const RowNumber chosen = plan_.onMultiple == OnMultiple::First ? match.first : match.last;
         if (!isDisputed_.empty() && isDisputed_[chosen]) {
             for (RowNumber other = match.first;; other = versions_.next(other, match, found.atOf(row))) {
-                if (versions_.startTogether(other, chosen) && returnedAt(other) != returnedAt(chosen)) {
+                if (versions_.startTogether(other, chosen) && areRivals(other, chosen)) {
                     failOnMultiple(found, row, {other, chosen},
                                    "They differ and come from a table, which has no first or last. Remove one of "
-                                   "them, or have a query pick one.");
+                                   "them, or sort the reference.");
                 }
                 if (other == match.last) {
                     break;

@@ -57,6 +57,7 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
     }
     change.followsRanks = change.obeysFlags && change.time.empty() && plan.input.ranks > 0;
     plan.out.ranks = change.isTimed() ? noRow : 0;
+    plan.out.isFlaggedInOrder = true;
     if (change.ignoresNulls || change.isSnapshot) {
         widen(plan, change.values);
     }

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace mw {
 
 std::optional<ColumnUse> bindFrom(Binder& binder, Side side, const Pair& pair, const std::string& setting) {
@@ -74,13 +76,32 @@ std::optional<ColumnUse> bindOrder(Binder& binder, const std::string& setting, c
             use->to = other.to;
         }
     }
-    if (use && use->to.kind == Kind::Untyped) {
+    return use && refuseUnorderable(binder, name, use->to, setting) ? std::nullopt : use;
+}
+
+bool refuseUnorderable(Binder& binder, const std::string& name, Type type, const std::string& setting) {
+    if (type.kind == Kind::Untyped) {
         binder.fault(setting, fmt::format("{} has no type, so its order is not known. Give it one, such as timestamp, "
                                           "in its source's types.",
                                           quote(name)));
-        return std::nullopt;
     }
-    return use;
+    return type.kind == Kind::Untyped;
+}
+
+std::vector<std::size_t> bindColumnList(Binder& binder, const std::string& setting, bool needsOne) {
+    std::vector<std::size_t> columns;
+    for (const Setting& name : binder.setting(setting).items()) {
+        const auto column = binder.column(Side::Input, name.text(), setting);
+        if (column && std::ranges::count(columns, *column) > 0) {
+            binder.fault(setting, quote(name.text()) + " is listed twice. Remove one.");
+        } else if (column) {
+            columns.push_back(*column);
+        }
+    }
+    if (needsOne && binder.has(setting) && binder.setting(setting).items().empty()) {
+        binder.fault(setting, "No column is listed. Choose some.");
+    }
+    return columns;
 }
 
 void addField(Binder& binder, Schema& schema, Field field, const std::string& setting) {
@@ -105,7 +126,7 @@ std::vector<std::size_t> columnsBesidesFlag(const Schema& schema) {
 }
 
 Schema pick(const Schema& schema, const std::vector<std::size_t>& columns) {
-    Schema picked{{}, schema.ordered, schema.ranks};
+    Schema picked{{}, schema.ordered, schema.ranks, schema.isFlaggedInOrder};
     for (const std::size_t column : columns) {
         picked.fields.push_back(schema[column]);
     }

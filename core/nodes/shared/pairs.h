@@ -19,6 +19,11 @@ KeyPlan bindLookupKeys(Binder& binder);
 /// The column that orders rows. It must have a type, of its own or through one of `paired`.
 std::optional<ColumnUse> bindOrder(Binder& binder, const std::string& setting, const Projection& paired);
 
+/// True, with a fault, for an untyped column.
+bool refuseUnorderable(Binder& binder, const std::string& name, Type type, const std::string& setting);
+/// The input's columns that a list of names stands for.
+std::vector<std::size_t> bindColumnList(Binder& binder, const std::string& setting, bool needsOne);
+
 /// Reports a name that is there already.
 void addField(Binder& binder, Schema& schema, Field field, const std::string& setting);
 /// The columns other than row_flag.

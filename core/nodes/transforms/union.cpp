@@ -62,6 +62,7 @@ Schema mergedSchema(Binder& binder, const std::vector<Schema>& inputs) {
     for (const Schema& input : inputs) {
         out.ordered = out.ordered && input.ordered;
         out.ranks += input.ranks;
+        out.isFlaggedInOrder = out.isFlaggedInOrder || input.isFlaggedInOrder;
         out.incremental = out.incremental || input.incremental;
         out.rejects = out.rejects && (input.rejects || !input.incremental);
         for (const Field& field : input.fields) {

@@ -1,0 +1,62 @@
+// Exact arithmetic on integers and decimals of any size. A result that its type cannot hold throws a RowFault.
+#pragma once
+
+#include "core/values/arena.h"
+
+namespace mw {
+
+/// An integer or a decimal that is not null.
+struct Exact {
+    Value value;
+    Type type;
+};
+
+/// The type of a result, and the memory for it.
+struct Room {
+    Type type;
+    Arena& arena;
+};
+
+enum class Rounding { Nearest, TowardZero, Down, Up };
+
+namespace exact {
+
+inline constexpr int quotientScale = 16;
+
+Value add(Exact left, Exact right, Room room);
+Value subtract(Exact left, Exact right, Room room);
+Value multiply(Exact left, Exact right, Room room);
+/// Rounded to `quotientScale` decimals.
+Value divide(Exact left, Exact right, Room room);
+/// The whole part of the quotient, and what is left over.
+Value wholeQuotient(Exact left, Exact right, Room room);
+Value remainder(Exact left, Exact right, Room room);
+Value power(Exact base, std::int64_t exponent, Room room);
+/// To that many decimals, which may be negative. A half goes away from zero.
+Value round(Exact number, std::int64_t decimals, Rounding rounding, Room room);
+int sign(Exact number);
+double toFloat(Exact number);
+/// Rounded to the room's type; for a decimal by way of 15 digits, since those after them are noise.
+Value fromFloat(double number, Room room);
+/// Rounded to the room's type.
+Value convert(Exact number, Room room);
+
+inline Exact whole(std::int64_t number) {
+    return {Value::number(number), {Kind::Integer}};
+}
+
+/// A running total, which holds on to no memory of what is added.
+class Sum {
+public:
+    void add(Exact number);
+    Value total(Room room) const;
+
+private:
+    Int128 units_ = 0;
+    int scale_ = 0;
+    /// What did not fit the units.
+    std::unique_ptr<std::string> carried_;
+};
+
+} // namespace exact
+} // namespace mw

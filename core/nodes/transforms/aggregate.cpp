@@ -1,0 +1,177 @@
+// aggregate: one row for each group, in the order in which the groups first appear.
+#include "core/base/text.h"
+#include "core/engine/operator.h"
+#include "core/nodes/shared/expressions.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/transforms/accumulator.h"
+#include "core/store/packed.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace mw {
+namespace {
+
+enum Port { Out, Rejected };
+
+struct AggregatePlan {
+    Projection groupBy;
+    std::vector<Formula> formulas;
+    Place place;
+};
+
+class Aggregate : public Operator {
+public:
+    Aggregate(NodeContext& context, const AggregatePlan& plan) : context_(context), plan_(plan) {
+        for (const Formula& formula : plan.formulas) {
+            for (const Total& total : formula.value.totals()) {
+                accumulators_.emplace_back(total);
+            }
+        }
+    }
+
+    std::vector<Step> steps(std::size_t /*input*/) override {
+        return {Step::parallel([this](Work& work) { work.keep(prepare(*work.input, work.outputs)); }),
+                Step::ordered([this](Work& work) {
+                    const Addends& rows = work.kept<Addends>();
+                    const KeyIds groups = plan_.groupBy.empty() ? KeyIds(rows.batch.rows) : groups_.add(rows.keys);
+                    for (std::size_t at = 0; at < accumulators_.size(); ++at) {
+                        accumulators_[at].add(groups, groupCount(), rows.values[at]);
+                    }
+                })};
+    }
+
+    void finish() override {
+        context_.emit([this, next = std::size_t{0}]() mutable -> Task {
+            const std::size_t first = std::exchange(next, std::min(groupCount(), next + context_.mode().batchRows));
+            if (first == next) {
+                return {};
+            }
+            return [this, first, count = next - first](Outputs& outputs) { outputs[Out] = rowsOf(first, count); };
+        });
+    }
+
+private:
+    struct Addends {
+        Batch batch;
+        Keys keys;
+        /// By accumulator.
+        Columns values;
+    };
+
+    /// With nothing to group by there is one group, even of no rows.
+    std::size_t groupCount() const { return plan_.groupBy.empty() ? 1 : groups_.size(); }
+
+    Addends prepare(const Batch& input, Outputs& outputs) const {
+        Addends rows{input};
+        Refusals refusals;
+        for (const Formula& formula : plan_.formulas) {
+            for (const Total& total : formula.value.totals()) {
+                rows.values.push_back(formula.value.evaluate(total, rows.batch, refusals));
+            }
+        }
+        if (!refusals.empty()) {
+            outputs[Rejected] = refusals.rejected(input);
+            return prepare(input.take(refusals.others(input.rows)), outputs);
+        }
+        if (!plan_.groupBy.empty()) {
+            rows.keys = makeKeys(input, plan_.groupBy, {.matchNulls = true}, rows.batch.newArena(), refusals);
+        }
+        return rows;
+    }
+
+    Batch rowsOf(std::size_t first, std::size_t count) const {
+        Batch batch;
+        batch.rows = count;
+        Arena& arena = batch.newArena();
+        Value* keys = arena.filled(count, {});
+        Value* origins = arena.column(count);
+        for (std::size_t row = 0; row < count; ++row) {
+            keys[row] = plan_.groupBy.empty() ? Value() : Value::text(groups_.key(static_cast<KeyId>(first + row)));
+            origins[row] = plan_.place.origin(static_cast<std::int64_t>(first + row) + 1);
+        }
+        const Columns groups = batch.columns = unpackRows(keys, count, plan_.groupBy.size(), arena);
+        batch.origins = origins;
+        Refusals refusals;
+        auto accumulator = accumulators_.begin();
+        for (const Formula& formula : plan_.formulas) {
+            Columns totals;
+            while (totals.size() < formula.value.totals().size()) {
+                totals.push_back((accumulator++)->results(first, count, arena, refusals));
+            }
+            formula.apply(batch, refusals, totals);
+        }
+        if (!refusals.empty()) {
+            Batch failed = batch.pick({});
+            failed.columns = groups;
+            failed = refusals.rejected(failed);
+            throw Failure(
+                fmt::format("For {}, {}. Guard the expression with CASE or NULLIF, or use a derive after this node.",
+                            groups.empty() ? "all the rows"
+                                           : "the group " + plan_.groupBy.describe(
+                                                                {failed.columns.begin(), failed.columns.end() - 1}, 0),
+                            failed.columns.back()[0].text()),
+                "columns");
+        }
+        return batch;
+    }
+
+    NodeContext& context_;
+    const AggregatePlan& plan_;
+    KeyIndex groups_;
+    std::deque<Accumulator> accumulators_;
+};
+
+void bindAggregate(Binder& binder) {
+    const Schema& input = binder.side(Side::Input);
+    const std::vector<std::size_t> grouped = bindColumnList(binder, "group_by", false);
+    AggregatePlan plan{.place = {binder.node().id + " group", input.ordered}};
+    for (const std::size_t column : grouped) {
+        plan.groupBy.add(ColumnUse::of(input, column, input[column].type));
+    }
+    Schema out{pick(input, grouped).fields, input.ordered};
+    plan.formulas = bindFormulas(binder, out, &input);
+    if (binder.setting("group_by").items().empty() && binder.setting("columns").items().empty()) {
+        binder.fault("columns", "There would be no column. Choose some to group by, or add one such as count(*).");
+    }
+    if (input.incremental) {
+        binder.fault("input", "These rows come from an incremental source, so the totals would be of only some rows, "
+                              "and of some twice. Aggregate the loaded table instead.");
+    }
+    binder.stopIfFaulty();
+    binder.output(Out, out);
+    binder.output(Rejected, rejectedSchema(input));
+    binder.planned().start = Binder::factory<Aggregate>(std::move(plan));
+}
+
+std::string caption(const Node& node) {
+    std::vector<std::string> names;
+    std::ranges::transform(node.settings["group_by"].items(), std::back_inserter(names), &Setting::text);
+    return names.empty() ? "Totals of all rows" : "Totals by " + joined(names);
+}
+
+} // namespace
+
+NodeType aggregate() {
+    return {
+        .name = "aggregate",
+        .title = "Aggregate",
+        .summary = "Gives one row of totals for each group",
+        .icon = "collection",
+        .aliases = {"Aggregator", "group by", "sum", "count", "totals"},
+        .inputs = {{"input"}},
+        .outputs = {{defaultPort}, {rejectedPort}},
+        .settings = {{.name = "group_by",
+                      .label = "Group by",
+                      .kind = SettingKind::TextList,
+                      .help = "Rows that agree in these columns are one group. Without any, all rows are.",
+                      .from = Side::Input},
+                     formulasSetting("Expressions with count, sum, avg, min and max. Each sees the ones before it.")},
+        .caption = caption,
+        .bind = bindAggregate,
+    };
+}
+
+} // namespace mw

@@ -1,0 +1,205 @@
+// deduplicate: keeps one row of each key.
+#include "core/base/text.h"
+#include "core/engine/binder.h"
+#include "core/engine/operator.h"
+#include "core/keyed/key_index.h"
+#include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/settings.h"
+#include "core/store/packed.h"
+#include "core/store/spool.h"
+
+#include <fmt/core.h>
+
+namespace mw {
+namespace {
+
+enum Port { Out, Duplicates, Rejected };
+
+struct DeduplicatePlan {
+    Schema input;
+    Projection keys;
+    KeyRules rules;
+    /// Empty, or the one column that orders a key's rows.
+    Projection time;
+    bool keepsLast = true;
+};
+
+class Deduplicate : public Operator {
+public:
+    Deduplicate(NodeContext& context, const DeduplicatePlan& plan)
+        : context_(context), plan_(plan), timeType_(plan.time.empty() ? Type{Kind::Integer} : plan.time[0].to),
+          waiting_(plan.input.types()) {}
+
+    std::vector<Step> steps(std::size_t /*input*/) override {
+        return {Step::parallel([this](Work& work) { work.keep(prepare(*work.input, work.outputs)); }),
+                Step::ordered([this](Work& work) { compete(work.kept<Contenders>()); })};
+    }
+
+    void finish() override {
+        std::vector<bool> isKept(waiting_.rows());
+        for (KeyId key = 0; key < keys_.size(); ++key) {
+            if (!doubts_.empty() && doubts_[key].isOpen) {
+                throw Failure(fmt::format("The key {} has different rows{}, and they come from a table, which has no "
+                                          "order. Set order_by to a column that says which is the later.",
+                                          describeKey(plan_.keys, keys_.key(key)),
+                                          plan_.time.empty() ? "" : " with the same " + plan_.time.names()[0]),
+                              "order_by");
+            }
+            isKept[winners_[key].row] = true;
+        }
+        context_.emit([&, page = std::size_t{0}, next = std::size_t{0}]() mutable -> Task {
+            if (page == waiting_.pages()) {
+                return {};
+            }
+            const std::size_t first = std::exchange(next, next + waiting_.rowsOn(page));
+            return [&, first, at = page++](Outputs& outputs) {
+                const Batch batch = waiting_.read(at);
+                std::array<Selection, 2> rows;
+                for (std::uint32_t row = 0; row < batch.rows; ++row) {
+                    rows[isKept[first + row] ? Out : Duplicates].push_back(row);
+                }
+                outputs[Out] = batch.take(rows[Out]);
+                outputs[Duplicates] = batch.take(rows[Duplicates]);
+            };
+        });
+    }
+
+private:
+    struct Contenders {
+        Batch batch;
+        Keys keys;
+        Column times = nullptr;
+        /// Each whole row, where the input has no order.
+        Column wholes = nullptr;
+        Spool::Page page;
+    };
+
+    struct Winner {
+        Value time;
+        std::int64_t row;
+    };
+
+    struct Doubt {
+        Origin origin;
+        std::uint64_t identity;
+        bool isOpen;
+    };
+
+    Contenders prepare(const Batch& input, Outputs& outputs) const {
+        Contenders rows{input};
+        Arena& arena = rows.batch.newArena();
+        Refusals refusals;
+        rows.keys = makeKeys(input, plan_.keys, plan_.rules, arena, refusals);
+        if (!plan_.rules.matchNulls) {
+            refuseNullKeys(plan_.keys, rows.keys.columns, input.rows, refusals);
+        }
+        rows.times = plan_.time.empty() ? arena.filled(input.rows, Value::number(0))
+                                        : plan_.time.apply(input, arena, refusals)[0];
+        for (std::size_t row = 0; row < input.rows; ++row) {
+            if (rows.times[row].isNull()) {
+                refusals.add(row,
+                             printable(plan_.time.names()[0]) + " is null, so the row has no place in its key's order");
+            }
+        }
+        if (!refusals.empty()) {
+            outputs[Rejected] = refusals.rejected(input);
+            return prepare(input.take(refusals.others(input.rows)), outputs);
+        }
+        rows.wholes = plan_.input.ordered ? nullptr : packRows(input.columns, waiting_.types(), input.rows, arena);
+        rows.page = waiting_.pack(input);
+        return rows;
+    }
+
+    void compete(Contenders& rows) {
+        const Ordering order(timeType_);
+        std::size_t known = keys_.size();
+        const KeyIds ids = keys_.add(rows.keys);
+        winners_.growTo(keys_.size());
+        doubts_.growTo(rows.wholes != nullptr ? keys_.size() : 0);
+        for (std::size_t row = 0; row < ids.size(); ++row) {
+            winners_.prefetch(ids[std::min(row + prefetchDistance, ids.size() - 1)]);
+            Winner& winner = winners_[ids[row]];
+            const Value time = rows.times[row];
+            const bool isNew = ids[row] == known;
+            known += isNew ? 1 : 0;
+            const bool isTie = !isNew && order.equal(time, winner.time);
+            const bool wins = isNew || (isTie ? plan_.keepsLast : order.less(winner.time, time) == plan_.keepsLast);
+            if (rows.wholes != nullptr) {
+                weigh(doubts_[ids[row]], {rows.batch.origin(row), hashBytes(rows.wholes[row].text()), false}, isTie,
+                      wins);
+            }
+            if (wins) {
+                winner = {isTie ? winner.time : times_.copy(time, timeType_),
+                          waiting_.rows() + static_cast<std::int64_t>(row)};
+            }
+        }
+        waiting_.add(std::move(rows.page));
+    }
+
+    static void weigh(Doubt& doubt, const Doubt& row, bool isTie, bool wins) {
+        if (isTie && row.origin.isTiedWith(doubt.origin)) {
+            doubt.isOpen = doubt.isOpen || row.identity != doubt.identity;
+        } else if (wins) {
+            doubt = row;
+        }
+    }
+
+    NodeContext& context_;
+    const DeduplicatePlan& plan_;
+    Type timeType_;
+    Spool waiting_;
+    KeyIndex keys_;
+    /// By key.
+    LargeArray<Winner> winners_;
+    LargeArray<Doubt> doubts_;
+    Arena times_;
+};
+
+void bindDeduplicate(Binder& binder) {
+    DeduplicatePlan plan{.input = binder.side(Side::Input),
+                         .rules = bindKeyRules(binder),
+                         .keepsLast = binder.setting("keep") == "last"};
+    for (const std::size_t column : bindColumnList(binder, "keys", true)) {
+        plan.keys.add(ColumnUse::of(plan.input, column, plan.input[column].type));
+    }
+    if (const auto time = bindOrder(binder, "order_by", {})) {
+        plan.time.add(*time);
+    }
+    binder.stopIfFaulty();
+    binder.output(Out, plan.input);
+    binder.output(Duplicates, plan.input);
+    binder.output(Rejected, rejectedSchema(plan.input));
+    binder.planned().start = Binder::factory<Deduplicate>(std::move(plan));
+}
+
+} // namespace
+
+NodeType deduplicate() {
+    return {
+        .name = "deduplicate",
+        .title = "Deduplicate",
+        .summary = "Keeps the last or the first row of each key",
+        .icon = "files",
+        .aliases = {"Remove duplicates", "Rank", "Sorter distinct", "Unique rows", "distinct", "latest"},
+        .inputs = {{"input"}},
+        .outputs = {{defaultPort}, {.name = "duplicates", .isSiding = true}, {rejectedPort}},
+        .settings = SettingSpecs{{.name = "keys",
+                                  .label = "Key",
+                                  .kind = SettingKind::TextList,
+                                  .help = "Rows that agree in these columns are duplicates.",
+                                  .required = true,
+                                  .from = Side::Input},
+                                 orderBySetting(),
+                                 {.name = "keep",
+                                  .label = "Keep",
+                                  .kind = SettingKind::Choice,
+                                  .help = "The others go to the port duplicates.",
+                                  .fallback = "last",
+                                  .choices = {{"last", "Each key's last row"}, {"first", "Each key's first row"}}}} +
+                    keyRuleSettings(),
+        .caption = [](const Node& node) { return captionOnKeys("Deduplicate", node); },
+        .bind = bindDeduplicate,
+    };
+}
+
+} // namespace mw
