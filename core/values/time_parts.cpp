@@ -104,13 +104,15 @@ public:
     bool takeFraction(TimeParts& parts) {
         constexpr std::size_t microDigits = 6;
         const std::size_t count = digitsAhead();
-        takeNumber(parts.micros, 1, microDigits);
+        if (!takeNumber(parts.micros, 1, microDigits)) {
+            return false;
+        }
         for (std::size_t place = count; place < microDigits; ++place) {
             parts.micros *= 10;
         }
         skipAny("0");
         parts.finerThanMicros = skipAny("0123456789");
-        return count > 0;
+        return true;
     }
 
     /// False if there is an AM or PM that does not fit the hour.
