@@ -12,15 +12,8 @@ namespace {
 
 constexpr Type freeDecimal{Kind::Decimal};
 
-Reading fromText(std::string_view text, const Term& term, const Spelling& spelling, Room room) {
-    if (room.type == intervalType) {
-        return Interval::parse(text).value();
-    }
-    const Reading reading = readValue(text, room.type, spelling, room.arena);
-    const bool mayRound = term.form == Term::Form::Cast && (room.type.precision > 0 || room.type.kind == Kind::Date);
-    if (reading.fault == nullptr || reading.isAmbiguous || !mayRound) {
-        return reading;
-    }
+/// For text that has more decimals than its type, or a time of day where a date has none.
+Reading rounded(std::string_view text, const Spelling& spelling, Room room) {
     const Reading finer =
         readValue(text, room.type.isTime() ? Type{Kind::Timestamp} : freeDecimal, spelling, room.arena);
     if (finer.fault != nullptr) {
@@ -28,6 +21,16 @@ Reading fromText(std::string_view text, const Term& term, const Spelling& spelli
     }
     return room.type.isTime() ? timeAs(finer.value.integer(), room.type)
                               : exact::convert({finer.value, freeDecimal}, room);
+}
+
+Reading fromText(std::string_view text, const Term& term, const Spelling& spelling, Room room) {
+    Reading reading =
+        room.type == intervalType ? Interval::parse(text).value() : readValue(text, room.type, spelling, room.arena);
+    if (reading.fault != nullptr && !reading.isAmbiguous && term.form == Term::Form::Cast &&
+        (room.type.precision > 0 || room.type.kind == Kind::Date)) {
+        reading = rounded(text, spelling, room);
+    }
+    return reading;
 }
 
 Reading cast(Value value, const Term& term, const Field& from, Room room) {

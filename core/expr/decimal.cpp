@@ -26,7 +26,7 @@ struct Scaled {
     int scale = 0;
 };
 
-[[noreturn]] void overflow(Type type) {
+[[noreturn, gnu::noinline]] void overflow(Type type) {
     throw RowFault{type.isFreeDecimal() ? "has more than " + std::to_string(limits::decimalDigits) + " digits"
                                         : "is too large for the type " + type.name()};
 }
@@ -61,10 +61,14 @@ Scaled<Int> parse(std::string_view text) {
         std::erase(digits, '.');
         return {Big(digits, 10), scale};
     } else {
-        Int128 units = 0;
-        for (const char letter : text) {
-            units = isDigit(letter) ? units * 10 + (letter - '0') : units;
-        }
+        const auto gather = [text](auto units) -> Int128 {
+            for (const char letter : text) {
+                units = isDigit(letter) ? units * 10 + (letter - '0') : units;
+            }
+            return units;
+        };
+        constexpr std::size_t narrowDigits = 18;
+        const Int128 units = text.size() <= narrowDigits ? gather(std::int64_t{0}) : gather(Int128{0});
         return {text[0] == '-' ? -units : units, scale};
     }
 }
@@ -82,7 +86,7 @@ Scaled<Int> read(Exact number) {
 }
 
 /// The shortest spelling of digits, with a sign perhaps, that have that many decimals.
-Value shortest(std::string_view digits, int scale, Room room) {
+[[gnu::noinline]] Value shortest(std::string_view digits, int scale, Room room) {
     const bool isNegative = digits[0] == '-';
     digits.remove_prefix(isNegative ? 1 : 0);
     for (scale = digits == "0" ? 0 : scale; scale > 0 && digits.back() == '0'; --scale) {
@@ -135,12 +139,17 @@ Value store(const Scaled<Big>& number, Room room) {
     return store(Scaled<Int128>{parse<Int128>(digits).units, number.scale}, room);
 }
 
+template <typename Operation>
+[[gnu::noinline]] Value calculateLong(Exact left, Exact right, Room room, const Operation& operation) {
+    return store(operation(read<Big>(left), read<Big>(right)), room);
+}
+
 /// `operation` may need `extra` digits more than both operands have together.
 template <typename Operation>
-Value calculate(Exact left, Exact right, int extra, Room room, const Operation& operation) {
+[[gnu::flatten]] Value calculate(Exact left, Exact right, int extra, Room room, const Operation& operation) {
     return digitsOf(left) + digitsOf(right) + extra <= Type::maxPrecision
                ? store(operation(read<Int128>(left), read<Int128>(right)), room)
-               : store(operation(read<Big>(left), read<Big>(right)), room);
+               : calculateLong(left, right, room, operation);
 }
 
 /// For an operation on the units of two numbers that are brought to one scale.
@@ -270,30 +279,22 @@ Value convert(Exact number, Room room) {
     return round(number, room.type.isFreeDecimal() ? INT32_MAX : room.type.scale, Rounding::Nearest, room);
 }
 
-void Sum::add(Exact number) {
-    if (digitsOf(number) < Type::maxPrecision) {
-        const auto [units, scale] = read<Int128>(number);
-        const int common = std::max(scale, scale_);
-        Int128 own = units_;
-        Int128 added = units;
-        const bool isAligned = scale == scale_ || (!__builtin_mul_overflow(own, powerOfTen(common - scale_), &own) &&
-                                                   !__builtin_mul_overflow(added, powerOfTen(common - scale), &added));
-        const Int128 bound = powerOfTen(Type::maxPrecision);
-        if (isAligned && !__builtin_add_overflow(own, added, &own) && -bound < own && own < bound) {
-            units_ = own;
-            scale_ = common;
-            return;
-        }
+bool Sum::addAligning(Exact number) {
+    if (digitsOf(number) >= Type::maxPrecision) {
+        return false;
     }
-    Arena arena;
-    const Room room{{Kind::Decimal}, arena};
-    const Exact before = carried_ ? Exact{Value::text(*carried_), room.type} : whole(0);
-    carried_ = std::make_unique<std::string>(exact::add(before, number, room).text());
-}
-
-Value Sum::total(Room room) const {
-    const Exact units{Value::number(units_), {Kind::Decimal, Type::maxPrecision, scale_}};
-    return exact::add(units, carried_ ? Exact{Value::text(*carried_), {Kind::Decimal}} : whole(0), room);
+    auto [added, addedScale] = read<Int128>(number);
+    Int128 own = units;
+    const int common = std::max(scale, addedScale);
+    Int128& coarser = scale < common ? own : added;
+    const Int128 bound = powerOfTen(Type::maxPrecision - 1);
+    if (__builtin_mul_overflow(coarser, powerOfTen(std::abs(scale - addedScale)), &coarser) ||
+        __builtin_add_overflow(own, added, &own) || own <= -bound || own >= bound) {
+        return false;
+    }
+    units = own;
+    scale = common;
+    return true;
 }
 
 } // namespace mw::exact

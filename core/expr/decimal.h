@@ -45,17 +45,25 @@ inline Exact whole(std::int64_t number) {
     return {Value::number(number), {Kind::Integer}};
 }
 
-/// A running total, which holds on to no memory of what is added.
-class Sum {
-public:
-    void add(Exact number);
-    Value total(Room room) const;
+/// A running total of up to 38 digits. All zero bytes are a total of nothing.
+struct [[gnu::packed]] Sum {
+    Int128 units;
+    int scale;
+
+    /// False, and no change, if the total would not fit.
+    bool add(Exact number) {
+        // It would take 2^63 such numbers to overflow.
+        if (number.type.scale == scale && !number.type.isFreeDecimal() && number.value.fitsInteger()) {
+            units += number.value.integer();
+            return true;
+        }
+        return addAligning(number);
+    }
+
+    Exact total() const { return {Value::number(units), {Kind::Decimal, Type::maxPrecision, scale}}; }
 
 private:
-    Int128 units_ = 0;
-    int scale_ = 0;
-    /// What did not fit the units.
-    std::unique_ptr<std::string> carried_;
+    bool addAligning(Exact number);
 };
 
 } // namespace exact

@@ -106,7 +106,13 @@ LargeArray<RowNumber> orderOf(const RowStore& keys, const std::stop_token& stop)
             keys.prefetchEntry(rowOf(run[std::min(at + prefetchDistance, run.size() - 1)]));
             run[at] = entryOf(keys[rowOf(run[at])], offset, rowOf(run[at]));
         }
-        sorter(run.data(), run.size(), hwy::SortAscending());
+        // Highway asks the system for a random seed each time, which only a long run repays.
+        constexpr std::size_t longRun = 256;
+        if (run.size() < longRun) {
+            std::sort(run.begin(), run.end());
+        } else {
+            sorter(run.data(), run.size(), hwy::SortAscending());
+        }
         for (auto first = run.begin(); first != run.end();) {
             const auto end = std::find_if(first, run.end(), [&](hwy::uint128_t entry) {
                 return entry.hi != first->hi || (entry.lo ^ first->lo) >> 32 != 0;

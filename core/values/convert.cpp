@@ -53,13 +53,15 @@ bool isHeldAlike(Type from, Type to) {
 }
 
 Reading readValue(std::string_view text, Type type, const Spelling& spelling, Arena& arena) {
-    if (type.isTextual()) {
-        return arena.text(text);
+    // One object and one return, so that it is made in the caller's place: a copy would stall on its fresh bytes.
+    Reading reading = type.isTextual()  ? arena.text(text)
+                      : type.isTime()   ? readTime(text, type, spelling)
+                      : type.isNumber() ? readNumber(text, type, spelling, arena)
+                                        : readBoolean(text);
+    if (reading.fault != nullptr && trimmed(text).empty()) {
+        reading = Value();
     }
-    const Reading reading = type.isTime()     ? readTime(text, type, spelling)
-                            : type.isNumber() ? readNumber(text, type, spelling, arena)
-                                              : readBoolean(text);
-    return reading.fault != nullptr && trimmed(text).empty() ? Value() : reading;
+    return reading;
 }
 
 Reading readConstant(std::string_view text, Type type, Arena& arena) {

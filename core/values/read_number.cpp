@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/values/arena.h"
+#include "core/values/print.h"
 #include "core/values/spelling.h"
 
 #include <fast_float/fast_float.h>
@@ -189,11 +190,11 @@ std::optional<char> settleMark(std::string_view text, Type type, const Spelling&
 }
 
 /// Up to 18 digits with a minus and a decimal mark at most, which is nearly every number. Null for anything else.
-Value readPlain(std::string_view text, Type type, const Spelling& spelling) {
+Value readPlain(std::string_view text, Type type, const Spelling& spelling, Arena& arena) {
     constexpr std::size_t safeDigits = 18;
     const bool negative = text.starts_with('-');
     const std::string_view body = text.substr(negative ? 1 : 0);
-    if (body.empty() || body.size() > safeDigits || type.isFreeDecimal()) {
+    if (body.empty() || body.size() > safeDigits) {
         return {};
     }
     std::int64_t digits = 0;
@@ -221,6 +222,14 @@ Value readPlain(std::string_view text, Type type, const Spelling& spelling) {
         fast_float::from_chars_advanced(text.data(), text.data() + text.size(), real,
                                         fast_float::parse_options(fast_float::general, mark));
         return Value::real(real);
+    }
+    if (type.isFreeDecimal()) {
+        for (; decimals > 0 && digits % 10 == 0; --decimals) {
+            digits /= 10;
+        }
+        std::array<char, longestNumber> shortest{};
+        return arena.text({shortest.data(), printNumber(shortest.data(), Value::number(negative ? -digits : digits),
+                                                        {Kind::Decimal, Type::maxPrecision, decimals})});
     }
     const int precision = type.kind == Kind::Integer ? Type::maxPrecision : type.precision;
     if (decimals > type.scale || digits >= powerOfTen(precision - type.scale + decimals)) {
@@ -254,7 +263,7 @@ Int128 powerOfTen(int exponent) {
 }
 
 Reading readNumber(std::string_view text, Type type, const Spelling& spelling, Arena& arena) {
-    if (const Value plain = readPlain(text, type, spelling); !plain.isNull()) {
+    if (const Value plain = readPlain(text, type, spelling, arena); !plain.isNull()) {
         return plain;
     }
     const auto given = spelling.rules().decimalMark;

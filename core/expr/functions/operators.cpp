@@ -111,22 +111,20 @@ std::vector<Overload> negations() {
         scalar([](Span span) { return spanOf(span).times(-1).value(); }, givesInterval)};
 }
 
-/// What is compared of a value.
-Value measureOf(Value value, Type type) {
-    return type == intervalType && !value.isNull() ? Value::number(Interval::from(value).length()) : value;
+/// Intervals are compared by their length.
+template <bool (Ordering::*Test)(Value, Value) const, Takes What>
+inline bool holds(Typed<What> left, Typed<What> right) {
+    if (left.type.precision == intervalType.precision) {
+        const auto length = [](Value span) {
+            return span.isNull() ? span : Value::number(Interval::from(span).length());
+        };
+        return (Ordering({Kind::Integer}).*Test)(length(left.value), length(right.value));
+    }
+    return (Ordering(left.type).*Test)(left.value, right.value);
 }
 
-Ordering orderingOf(Type type) {
-    return Ordering(type == intervalType ? Type{Kind::Integer} : type);
-}
-
-bool isSame(Comparable left, Comparable right) {
-    return orderingOf(left.type).equal(measureOf(left.value, left.type), measureOf(right.value, left.type));
-}
-
-bool isLess(Ordered left, Ordered right) {
-    return orderingOf(left.type).less(measureOf(left.value, left.type), measureOf(right.value, left.type));
-}
+constexpr auto isSame = holds<&Ordering::equal, Takes::Comparable>;
+constexpr auto isLess = holds<&Ordering::less, Takes::Ordered>;
 
 Function operation(const char* name, std::vector<Overload> overloads) {
     return {.names = {name}, .overloads = std::move(overloads)};

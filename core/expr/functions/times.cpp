@@ -33,9 +33,9 @@ struct Unit {
         if (std::abs(time) >= infiniteTime) {
             return time;
         }
-        const Integer months = numberOf(time) * one.months;
-        return one.months == 0 ? earliestTime + numberOf(time) * one.micros
-                               : startOfDay(months / 12, months % 12 + 1, 1);
+        const Integer number = numberOf(time);
+        return one.months == 0 ? earliestTime + number * one.micros
+                               : startOfDay(number * one.months / 12, number * one.months % 12 + 1, 1);
     }
 
     Interval one;
@@ -126,7 +126,10 @@ public:
             const cctz::time_point<cctz::seconds> instant{cctz::seconds(whole)};
             return inCalendar(micros + zone_.lookup(instant).offset * microsPerSecond);
         }
-        const auto found = zone_.lookup(cctz::civil_second() + whole);
+        const auto date = dateOf(micros);
+        const auto found = zone_.lookup(
+            cctz::civil_second(static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                               static_cast<unsigned>(date.day()), 0, 0, timeOfDay(micros) / microsPerSecond));
         const auto instant = std::max(found.pre, found.post).time_since_epoch().count();
         return inCalendar(micros + (instant - whole) * microsPerSecond);
     }

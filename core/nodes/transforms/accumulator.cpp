@@ -20,76 +20,91 @@ Column Accumulator::withoutRepeats(const KeyIds& groups, Column values, Arena& a
     return fresh;
 }
 
-void Accumulator::keepExtreme(KeyId group, Value value) {
+void Accumulator::keepExtremeText(KeyId group, Value value) {
     const Ordering order(total_.type);
-    const bool isText = total_.type.isHeldAsText();
-    const Value held = isText ? Value::text(extremeTexts_[group]) : extremes_[group];
-    if (counts_[group] > 1 &&
-        !(total_.kind == Total::Kind::Least ? order.less(value, held) : order.less(held, value))) {
-        return;
-    }
-    if (isText) {
+    const Value held = Value::text(extremeTexts_[group]);
+    if (cells_[group].count == 1 ||
+        (total_.kind == Total::Kind::Least ? order.less(value, held) : order.less(held, value))) {
         extremeTexts_.replace(group, value.text());
-    } else {
-        extremes_[group] = value;
+    }
+}
+
+void Accumulator::carry(KeyId group, Exact number) {
+    Arena arena;
+    const Room room{{Kind::Decimal}, arena};
+    std::string& carried = carried_.try_emplace(group, "0").first->second;
+    try {
+        carried = exact::add({Value::text(carried), room.type}, number, room).text();
+    } catch (const RowFault& fault) {
+        throw Failure("A sum " + fault.why + ". Round the values first.", "columns");
     }
 }
 
 void Accumulator::add(const KeyIds& groups, std::size_t groupCount, Column values) {
     Arena arena;
     values = total_.isDistinct ? withoutRepeats(groups, values, arena) : values;
-    counts_.resize(groupCount);
-    const auto forEachValue = [&](const auto& take) {
+    cells_.growTo(groupCount);
+    const auto forEachValue = [&, cells = cells_.begin()](const auto& take) {
         for (std::size_t row = 0; row < groups.size(); ++row) {
+            prefetchAt(cells + groups[std::min(row + 2 * prefetchDistance, groups.size() - 1)]);
             if (!values[row].isNull()) {
-                ++counts_[groups[row]];
-                take(groups[row], values[row]);
+                ++cells[groups[row]].count;
+                take(groups[row], cells[groups[row]], values[row]);
             }
         }
     };
     if (total_.kind == Total::Kind::Count) {
-        forEachValue([](KeyId, Value) {});
-    } else if (total_.kind != Total::Kind::Sum) {
-        extremeTexts_.growTo(total_.type.isHeldAsText() ? groupCount : 0);
-        extremes_.resize(total_.type.isHeldAsText() ? 0 : groupCount);
-        forEachValue([this](KeyId group, Value value) { keepExtreme(group, value); });
-    } else if (total_.type.kind == Kind::Float) {
-        floatSums_.resize(groupCount);
-        forEachValue([this](KeyId group, Value value) {
-            const bool wasFinite = std::isfinite(floatSums_[group]) && std::isfinite(value.real());
-            floatSums_[group] += value.real();
-            overflown_ = wasFinite && std::isinf(floatSums_[group]) ? group : overflown_;
+        forEachValue([](KeyId, Cell&, Value) {});
+    } else if (total_.kind == Total::Kind::Sum && total_.type.kind == Kind::Float) {
+        forEachValue([this](KeyId group, Cell& cell, Value value) {
+            const bool wasFinite = std::isfinite(cell.floatSum) && std::isfinite(value.real());
+            cell.floatSum += value.real();
+            overflown_ = wasFinite && std::isinf(cell.floatSum) ? group : overflown_;
         });
+    } else if (total_.kind == Total::Kind::Sum) {
+        forEachValue([this, type = total_.argument->type()](KeyId group, Cell& cell, Value value) {
+            if (!cell.sum.add({value, type})) {
+                carry(group, {value, type});
+            }
+        });
+    } else if (total_.type.isHeldAsText()) {
+        extremeTexts_.growTo(groupCount);
+        forEachValue([this](KeyId group, Cell&, Value value) { keepExtremeText(group, value); });
     } else {
-        sums_.resize(groupCount);
-        try {
-            forEachValue(
-                [this, type = total_.argument->type()](KeyId group, Value value) { sums_[group].add({value, type}); });
-        } catch (const RowFault& fault) {
-            throw Failure("A sum " + fault.why + ". Round the values first.", "columns");
-        }
+        forEachValue([isLeast = total_.kind == Total::Kind::Least](KeyId, Cell& cell, Value value) {
+            const bool wins = cell.count == 1 || (value.number() < cell.extreme) == isLeast;
+            cell.extreme = wins ? value.number() : cell.extreme;
+        });
     }
 }
 
-Value Accumulator::resultOf(std::size_t group, Arena& arena) const {
-    const std::int64_t count = group < counts_.size() ? counts_[group] : 0;
+Value Accumulator::resultOf(KeyId group, Arena& arena) const {
+    const std::int64_t count = group < cells_.size() ? cells_[group].count : 0;
     if (total_.kind == Total::Kind::Count || count == 0) {
         return total_.kind == Total::Kind::Count ? Value::number(count) : Value();
     }
+    const Cell& cell = cells_[group];
     if (total_.kind != Total::Kind::Sum) {
-        return total_.type.isHeldAsText() ? arena.text(extremeTexts_[static_cast<RowNumber>(group)]) : extremes_[group];
+        return total_.type.isHeldAsText() ? arena.text(extremeTexts_[group]) : Value::number(cell.extreme);
     }
     if (group == overflown_) {
         throw RowFault{"is too large for the type float"};
     }
-    return total_.type.kind == Kind::Float ? Value::real(floatSums_[group]) : sums_[group].total({total_.type, arena});
+    if (total_.type.kind == Kind::Float) {
+        return Value::real(cell.floatSum);
+    }
+    const auto carried = carried_.find(group);
+    return exact::add(cell.sum.total(),
+                      carried == carried_.end() ? exact::whole(0)
+                                                : Exact{Value::text(carried->second), {Kind::Decimal}},
+                      {total_.type, arena});
 }
 
 Column Accumulator::results(std::size_t first, std::size_t count, Arena& arena, Refusals& refusals) const {
     Value* column = arena.filled(count, {});
     for (std::size_t row = 0; row < count; ++row) {
         try {
-            column[row] = resultOf(first + row, arena);
+            column[row] = resultOf(static_cast<KeyId>(first + row), arena);
         } catch (const RowFault& fault) {
             refusals.add(row, "a sum " + fault.why);
         }

@@ -5,6 +5,8 @@
 #include "core/expr/term_builder.h"
 #include "core/keyed/key_index.h"
 
+#include <map>
+
 namespace mw {
 
 class Accumulator {
@@ -17,18 +19,29 @@ public:
     Column results(std::size_t first, std::size_t count, Arena& arena, Refusals& refusals) const;
 
 private:
+    /// Two fill a line of the cache.
+    struct alignas(32) Cell {
+        /// Whichever the total needs.
+        union [[gnu::packed]] {
+            exact::Sum sum;
+            double floatSum;
+            Int128 extreme;
+        };
+        std::int64_t count;
+    };
+
     /// With null in place of each value that its group has had before.
     Column withoutRepeats(const KeyIds& groups, Column values, Arena& arena);
-    void keepExtreme(KeyId group, Value value);
-    Value resultOf(std::size_t group, Arena& arena) const;
+    void keepExtremeText(KeyId group, Value value);
+    void carry(KeyId group, Exact number);
+    Value resultOf(KeyId group, Arena& arena) const;
 
     const Total& total_;
-    /// By group: how many values it has had, and whichever of the others its total needs.
-    std::vector<std::int64_t> counts_;
-    std::vector<exact::Sum> sums_;
-    std::vector<double> floatSums_;
-    std::vector<Value> extremes_;
+    /// By group.
+    LargeArray<Cell> cells_;
     RowStore extremeTexts_;
+    /// What did not fit a group's exact sum, as a plain decimal.
+    std::map<KeyId, std::string> carried_;
     std::optional<KeyIndex> seen_;
     std::optional<KeyId> overflown_;
 };
