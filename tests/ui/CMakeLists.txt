@@ -6,7 +6,7 @@ target_link_libraries(designer_driver PUBLIC mapwright_ui Qt6::Network Qt6::Test
 target_compile_definitions(designer_driver PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
 add_dependencies(designer_driver mapwright)
 
-foreach(name designer_loads designer_editing designer_files designer_history designer_servers designer_keychain)
+foreach(name designer_loads designer_editing designer_files designer_history designer_servers designer_keychain designer_workbooks)
     add_executable(${name}_test ${name}_test.cpp)
     target_compile_options(${name}_test PRIVATE -O0)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
@@ -15,6 +15,7 @@ foreach(name designer_loads designer_editing designer_files designer_history des
     # Two servers that start at once may both take the same free display.
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK xvfb)
 endforeach()
+target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)
 

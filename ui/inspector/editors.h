@@ -14,6 +14,8 @@ SettingEditor* makeQueryEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec);
 
 // In pick_editors.cpp.
+/// Text from the node's own file, such as a sheet's name. The node lists them in its implied "choices".
+bool namesPartOfFile(const SettingSpec& spec);
 SettingEditor* makeTickEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makePickEditor(const Subject& subject, const SettingSpec& spec);
 /// Offers names, and takes any other that is typed.

@@ -24,7 +24,7 @@ Picker::Options optionsFor(const Subject& subject, const SettingSpec& spec) {
     for (const Choice& choice : spec.choices) {
         options.emplace_back(toQt(choice.label), toQt(choice.value));
     }
-    if (spec.kind == SettingKind::Text && spec.from == Side::Own) {
+    if (namesPartOfFile(spec)) {
         for (const Setting& name : subject.outline().implied["choices"][spec.name].items()) {
             options.emplace_back(toQt(name.text()), toQt(name.text()));
         }
@@ -68,7 +68,11 @@ public:
         picker_->setPlaceholderText(tr("Choose…"));
         connect(picker_, &QComboBox::activated, this, [this] {
             const Setting picked = textOrNull(picker_->value());
-            subject().set(spec(), picked == spec().fallback && !spec().required ? Setting() : picked);
+            if (namesPartOfFile(spec())) {
+                setWhatIsRead(picked);
+            } else {
+                subject().set(spec(), picked == spec().fallback && !spec().required ? Setting() : picked);
+            }
         });
     }
 
@@ -175,6 +179,10 @@ private:
 };
 
 } // namespace
+
+bool namesPartOfFile(const SettingSpec& spec) {
+    return spec.kind == SettingKind::Text && spec.from == Side::Own;
+}
 
 SettingEditor* makeTickEditor(const Subject& subject, const SettingSpec& spec) {
     return new TickEditor(subject, spec);

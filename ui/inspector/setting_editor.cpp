@@ -77,6 +77,17 @@ const Setting& SettingEditor::implied() const {
     return workedOut.isNull() ? spec_.fallback : workedOut;
 }
 
+void SettingEditor::setWhatIsRead(const Setting& chosen) const {
+    // The edit may rebuild the form, and this editor with it.
+    const Subject chosenFor = subject_;
+    JobDocument& document = chosenFor.job().document;
+    const int stepBefore = document.latestStep();
+    chosenFor.set(spec_, chosen);
+    if (chosenFor.kind() == Subject::Kind::Node && document.latestStep() != stepBefore) {
+        document.proposals().start(chosenFor.name());
+    }
+}
+
 void SettingEditor::adopt(QWidget* control) {
     control->setProperty("setting", toQt(spec_.name));
     control->setAccessibleName(toQt(spec_.label));
@@ -96,7 +107,7 @@ SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     case SettingKind::SortKeys:
         return makeLineEditor(subject, spec);
     case SettingKind::Text:
-        if (spec.from == Side::Own) {
+        if (namesPartOfFile(spec)) {
             return makePickEditor(subject, spec);
         }
         return spec.choices.empty() ? makeLineEditor(subject, spec) : makeNameEditor(subject, spec);

@@ -32,6 +32,8 @@ protected:
     const Setting& implied() const;
     /// Names `control` after the setting, and gives it the editor's focus.
     void adopt(QWidget* control);
+    /// For a file or a sheet: sets it, and has the settings worked out that it calls for.
+    void setWhatIsRead(const Setting& chosen) const;
 
 private:
     Subject subject_;

@@ -115,14 +115,8 @@ private:
             spec().kind == SettingKind::InputFile
                 ? QFileDialog::getOpenFileName(this, title, start, kinds)
                 : QFileDialog::getSaveFileName(this, title, start, kinds, nullptr, QFileDialog::DontConfirmOverwrite);
-        if (file.isEmpty()) {
-            return;
-        }
-        const int stepBefore = document.latestStep();
-        const Subject chosenFor = subject();
-        chosenFor.set(spec(), document.pathTo(toPath(file)));
-        if (chosenFor.kind() == Subject::Kind::Node && document.latestStep() != stepBefore) {
-            document.proposals().start(chosenFor.name());
+        if (!file.isEmpty()) {
+            setWhatIsRead(document.pathTo(toPath(file)));
         }
     }
 

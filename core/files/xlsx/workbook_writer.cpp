@@ -129,7 +129,8 @@ bool appendTime(std::string& xml, std::int64_t micros, Kind kind) {
         return false;
     }
     std::array<char, longestNumber> days{};
-    const double count = static_cast<double>(since / 1000) / (microsPerDay / 1000.0);
+    const std::int64_t millis = since / 1000;
+    const double count = static_cast<double>(millis) / (microsPerDay / 1000.0);
     const Style style = kind == Kind::Date ? Date : micros % microsPerSecond == 0 ? Seconds : Milliseconds;
     appendNumber(xml, {days.data(), fmt::format_to(days.data(), FMT_COMPILE("{}"), count)}, style);
     return true;

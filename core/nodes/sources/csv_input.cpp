@@ -67,13 +67,8 @@ std::size_t findFooter(const InputFile& file, const CsvSettings& settings, const
 CsvSettings readCsvSettings(const Setting& node) {
     CsvSettings settings{.delimiter = readDelimiter(node["delimiter"]),
                          .headerRow = countIn(node["header_row"]),
-                         .footerRows = static_cast<std::size_t>(countIn(node["footer_rows"]).value_or(0)),
+                         .footerRows = readFooterRows(node["footer_rows"]),
                          .fields = readFields(node["fields"])};
-    if (settings.footerRows > limits::footerRows) {
-        failJob(
-            fmt::format("A footer has at most {}. Leave others out with a filter.", counted(limits::footerRows, "row")),
-            "footer_rows");
-    }
     if (settings.delimiter && !settings.fields.empty()) {
         failJob("A file has a delimiter or fixed widths, not both. Remove this or fields.", "delimiter");
     }

@@ -227,15 +227,6 @@ void bindCsvSource(Binder& binder) {
     binder.planned().start = Binder::factory<CsvSource>(std::move(plan));
 }
 
-/// Rows that are left out should not go unseen.
-std::string caption(const Node& node) {
-    const std::string& footer = node.settings["footer_rows"].text();
-    if (footer.empty() || footer == "0") {
-        return captionOfFile(node);
-    }
-    return captionOfFile(node) + (footer == "1" ? ", less its last row" : ", less its last " + footer + " rows");
-}
-
 } // namespace
 
 NodeType csvSource() {
@@ -254,7 +245,8 @@ NodeType csvSource() {
                  .label = "File",
                  .kind = SettingKind::InputFile,
                  .help = "The file to read, relative to the job. With a * in it, all that match, in name order.",
-                 .required = true},
+                 .required = true,
+                 .choices = {{"*.csv *.tsv *.txt *.dat *.gz", "Text files"}}},
                 typesSetting(),
                 delimiterSetting("What separates the fields. Worked out from the file unless given."),
                 {.name = "header_row",
@@ -277,7 +269,7 @@ NodeType csvSource() {
                  .help = "For lines without delimiters: where each column starts, counting characters from 1.",
                  .group = "Fixed widths"},
             },
-        .caption = caption,
+        .caption = captionWithFooter,
         .bind = bindCsvSource,
         .propose = proposeCsvSettings,
     };

@@ -1,7 +1,9 @@
 #include "core/nodes/sources/file_source.h"
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/nodes/shared/csv_settings.h"
+#include "core/nodes/shared/settings.h"
 #include "core/values/batch.h"
 
 #include <fmt/core.h>
@@ -28,7 +30,7 @@ SettingSpec footerRowsSetting() {
     return {.name = "footer_rows",
             .label = "Footer rows",
             .kind = SettingKind::Count,
-            .help = "How many rows at the end are a total or a trailer, and left out.",
+            .help = "How many rows at the end of a file are a total or a trailer, and left out.",
             .group = fileFormatGroup};
 }
 
@@ -47,6 +49,24 @@ SettingSpec nullsSetting(std::string help) {
             .kind = SettingKind::TextList,
             .help = std::move(help),
             .group = fileFormatGroup};
+}
+
+std::size_t readFooterRows(const Setting& setting) {
+    const auto rows = static_cast<std::size_t>(countIn(setting).value_or(0));
+    if (rows > limits::footerRows) {
+        failJob(
+            fmt::format("A footer has at most {}. Leave others out with a filter.", counted(limits::footerRows, "row")),
+            "footer_rows");
+    }
+    return rows;
+}
+
+std::string captionWithFooter(const Node& node) {
+    const std::string& footer = node.settings["footer_rows"].text();
+    if (footer.empty() || footer == "0") {
+        return captionOfFile(node);
+    }
+    return captionOfFile(node) + (footer == "1" ? ", less its last row" : ", less its last " + footer + " rows");
 }
 
 std::optional<char> bindDecimalMark(const Binder& binder) {

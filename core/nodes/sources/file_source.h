@@ -13,6 +13,10 @@ Schema rejectedLinesSchema();
 SettingSpec footerRowsSetting();
 SettingSpec decimalMarkSetting(std::string help);
 SettingSpec nullsSetting(std::string help);
+/// Throws a Failure past the limit.
+std::size_t readFooterRows(const Setting& setting);
+/// Rows that are left out should not go unseen.
+std::string captionWithFooter(const Node& node);
 std::optional<char> bindDecimalMark(const Binder& binder);
 /// Of a setting that may not have been checked yet.
 std::optional<std::int64_t> countIn(const Setting& setting);

@@ -113,7 +113,7 @@ private:
 };
 
 SheetChoice choiceOf(const Setting& headerRow, const Setting& footerRows, const Setting& nulls) {
-    SheetChoice choice{countIn(headerRow), static_cast<std::size_t>(countIn(footerRows).value_or(0))};
+    SheetChoice choice{countIn(headerRow), readFooterRows(footerRows)};
     for (const Setting& null : nulls.items()) {
         choice.nulls.push_back(null.text());
     }
@@ -224,7 +224,7 @@ NodeType xlsxSource() {
                 decimalMarkSetting("Of numbers that are stored as text. Worked out from each column unless given."),
                 nullsSetting("Spellings of null besides the empty cell, such as n/a or the error #N/A."),
             },
-        .caption = captionOfFile,
+        .caption = captionWithFooter,
         .bind = bindXlsxSource,
         .propose = propose,
     };

@@ -39,7 +39,7 @@ private slots:
                 const bool isEmpty = failed({"is empty"}).matches(rows);
                 found += ' ' + (isEmpty ? "empty" : std::to_string(std::ranges::count(rows, '\n') - 1));
             }
-            expect(name + found, name + ' ' + counts);
+            expect(name + found, (name + ' ').append(counts));
         }
     }
 
