@@ -35,15 +35,19 @@ private Q_SLOTS:
         ui.press(QKeySequence::Undo);
         QVERIFY(ui.job() == dropped);
 
+        ui.click(ui.canvas(), QPoint(450, 60));
         const std::string target = ui.quickAdd("Excel Destination");
+        QCOMPARE(ui.job().find(target)->type, "xlsx_target");
         ui.wire("book", target, "input");
         ui.select(target);
         ui.willName(ui.path("report.xlsx"));
         ui.click(ui.button("Choose a file"));
+        ui.willName(ui.path("report.job.json"));
+        ui.press({"Ctrl+S"});
         ui.run();
         ui.shot("86-workbook-written");
         ui.dropFile(ui.path("report.xlsx"), {140, 260});
-        QCOMPARE(ui.currentId(), "report");
+        QCOMPARE(ui.job().find(ui.currentId())->type, "xlsx_source");
         QCOMPARE(ui.column("day"), "2024-02-29,2024-03-01");
     }
 };
