@@ -71,9 +71,10 @@ void CanvasCommands::add(const PaletteEntry& entry, QPointF corner, const Attach
         useOnlyConnection(job, node);
         id = addNode(job, node);
         if (const auto* port = std::get_if<PortRef>(&usable)) {
-            addLink(job, linkBetween(*port, port->end == PortEnd::Output
-                                                ? PortRef{id, socketsOf(node).front().name, PortEnd::Input}
-                                                : PortRef{id, entry.type->outputs.front().name, PortEnd::Output}));
+            addLink(job,
+                    linkBetween(*port, port->end == PortEnd::Output
+                                           ? PortRef{id, socketsOf(node).front().name, PortEnd::Input}
+                                           : PortRef{id, entry.type->outputsOf(node).front().name, PortEnd::Output}));
         } else if (link) {
             spliceWithRoom(job, id, *link);
         }

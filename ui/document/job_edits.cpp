@@ -135,6 +135,10 @@ NodeIds downstreamOf(const Job& job, const std::string& id) {
     return ids;
 }
 
+bool holdsExpressions(const SettingSpec& spec) {
+    return spec.kind == SettingKind::Expression || spec.kind == SettingKind::Expressions;
+}
+
 void changeSettings(Setting& settings, const SettingSpecs& specs, const std::vector<Setting::Member>& edits) {
     const Setting before = settings;
     for (const auto& [name, value] : edits) {
@@ -195,14 +199,34 @@ void moveLink(Job& job, const Link& from, const Link& to) {
     }
 }
 
+bool hasPort(const Node& node, const std::string& port) {
+    return std::ranges::count(typeOf(node).outputsOf(node), port, &OutputSpec::name) > 0;
+}
+
+void followPort(Job& job, const Wire& port, const std::optional<std::string>& renamed) {
+    const Node* node = job.find(port.node);
+    if (node == nullptr || typeOf(*node).namedOutputs == nullptr || hasPort(*node, port.port)) {
+        return;
+    }
+    std::vector<Link> links = linksOf(job);
+    std::erase_if(links, [&](const Link& link) { return link.from != port; });
+    if (!renamed) {
+        removeLinks(job, links);
+        return;
+    }
+    for (const Link& link : links) {
+        addLink(job, {{port.node, *renamed}, link.node, link.input});
+    }
+}
+
 bool canSplice(const NodeType& type) {
     return !type.inputs.empty() && !type.outputs.empty();
 }
 
 void splice(Job& job, const std::string& id, const Link& link) {
-    const NodeType& type = typeOf(*job.find(id));
-    addLink(job, {link.from, id, socketsOf(*job.find(id)).front().name});
-    addLink(job, {{id, type.outputs.front().name}, link.node, link.input});
+    const Node& node = *job.find(id);
+    addLink(job, {link.from, id, socketsOf(node).front().name});
+    addLink(job, {{id, typeOf(node).outputsOf(node).front().name}, link.node, link.input});
 }
 
 std::string freeName(const Setting& object, const std::string& wanted) {

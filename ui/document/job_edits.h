@@ -40,6 +40,7 @@ std::vector<Link> linksOf(const Job& job);
 /// The node, and every node that depends on its rows.
 NodeIds downstreamOf(const Job& job, const std::string& id);
 
+bool holdsExpressions(const SettingSpec& spec);
 /// A null value removes its setting. Settings that the edits leave without meaning go too.
 void changeSettings(Setting& settings, const SettingSpecs& specs, const std::vector<Setting::Member>& edits);
 
@@ -54,6 +55,9 @@ void addLink(Job& job, const Link& link);
 void removeLinks(Job& job, const std::vector<Link>& links);
 /// Takes a wire to another socket. Within one list, that changes the order and replaces nothing.
 void moveLink(Job& job, const Link& from, const Link& to);
+bool hasPort(const Node& node, const std::string& port);
+/// If an edit has taken away a port that a setting named, its wires go to `renamed`, or without one are removed.
+void followPort(Job& job, const Wire& port, const std::optional<std::string>& renamed);
 bool canSplice(const NodeType& type);
 void splice(Job& job, const std::string& id, const Link& link);
 

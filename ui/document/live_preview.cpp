@@ -73,7 +73,7 @@ void LivePreview::invalidate() {
 void LivePreview::schedule(int delayMs) {
     task_.cancel();
     waitingFor_.clear();
-    working_ = !paused_ && !suspended_;
+    working_ = !isResting();
     if (working_) {
         delay_.start(delayMs);
     } else {

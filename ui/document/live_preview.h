@@ -30,6 +30,10 @@ public:
     const std::string& waitingFor() const { return waitingFor_; }
 
     bool isPaused() const { return paused_; }
+    /// Paused or suspended: nothing is to be read.
+    bool isResting() const { return paused_ || suspended_; }
+    /// What database sources have given. There is another after each `refresh`.
+    const std::shared_ptr<SourceCache>& cache() const { return cache_; }
     void setPaused(bool paused);
     /// Lets go of files and databases, as a run needs, until the next `refresh`.
     void suspend();

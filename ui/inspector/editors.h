@@ -13,6 +13,14 @@ SettingEditor* makeLinesEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeQueryEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeStatementsEditor(const Subject& subject, const SettingSpec& spec);
 
+// In expressions.
+SettingEditor* makeExpressionEditor(const Subject& subject, const SettingSpec& spec);
+SettingEditor* makeEntriesEditor(const Subject& subject, const SettingSpec& spec);
+
+// In order_editors.cpp.
+/// For a list of columns, and for the keys of a sort.
+SettingEditor* makeOrderEditor(const Subject& subject, const SettingSpec& spec);
+
 // In pick_editors.cpp.
 /// Text from the node's own file, such as a sheet's name. The node lists them in its implied "choices".
 bool namesPartOfFile(const SettingSpec& spec);
@@ -26,7 +34,6 @@ SettingEditor* makeConnectionEditor(const Subject& subject, const SettingSpec& s
 SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec);
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec);
-SettingEditor* makeOrderEditor(const Subject& subject, const SettingSpec& spec);
 
 // In column_editors.cpp.
 SettingEditor* makeOwnColumnEditor(const Subject& subject, const SettingSpec& spec);

@@ -162,40 +162,6 @@ private:
     std::vector<std::string> names_;
 };
 
-/// Columns in an order. Picking one that is listed already swaps the two.
-class OrderEditor : public GridEditor {
-public:
-    OrderEditor(const Subject& owner, const SettingSpec& declared)
-        : GridEditor(owner, declared, {tr("Columns, in order")}) {}
-
-    void refresh() override {
-        const QStringList columns = toQtList(subject().columns(spec().from));
-        FieldGrid::Rows rows;
-        for (const Setting& name : value().items()) {
-            rows.push_back({{.text = toQt(name.text()),
-                             .editable = true,
-                             .choices = columns + QStringList{removal()},
-                             .isClosed = true}});
-        }
-        rows.push_back(
-            {{.editable = !columns.isEmpty(), .hint = tr("Add a column"), .choices = columns, .isClosed = true}});
-        grid().setRows(rows);
-    }
-
-private:
-    static QString removal() { return tr("(remove)"); }
-
-    void edit(int row, int /*column*/, const QString& text) override {
-        std::vector<Setting> names = value().items();
-        names.resize(std::max<std::size_t>(names.size(), row + 1));
-        const Setting picked = text == removal() ? Setting() : Setting(text.toStdString());
-        std::ranges::replace(names, picked, Setting(names[row]));
-        names[row] = picked;
-        std::erase(names, Setting());
-        subject().set(spec(), names.empty() ? Setting() : Setting::list(names));
-    }
-};
-
 /// Lists the columns to tick, then the pairs that have no such column, then a row in which to type a constant.
 class ColumnListEditor : public GridEditor {
 public:
@@ -275,10 +241,6 @@ SettingEditor* makeTypesEditor(const Subject& subject, const SettingSpec& spec) 
 
 SettingEditor* makeValuesEditor(const Subject& subject, const SettingSpec& spec) {
     return new ValuesEditor(subject, spec);
-}
-
-SettingEditor* makeOrderEditor(const Subject& subject, const SettingSpec& spec) {
-    return new OrderEditor(subject, spec);
 }
 
 SettingEditor* makeColumnListEditor(const Subject& subject, const SettingSpec& spec) {

@@ -4,6 +4,7 @@
 #include "ui/document/open_job.h"
 #include "ui/inspector/job_page.h"
 #include "ui/inspector/node_page.h"
+#include "ui/inspector/setting_editor.h"
 #include "ui/theme/controls.h"
 
 #include <QApplication>
@@ -31,7 +32,7 @@ Inspector::Inspector(OpenJob& job) : job_(job) {
     auto* layout = columnLayout(content, 0, {14, 12, 14, 12});
     auto* holder = columnLayout();
     layout->addLayout(holder);
-    layout->addStretch();
+    layout->addStretch(1);
     holder_ = holder;
     scrollVertically(this, content);
     setMinimumWidth(320);
@@ -77,6 +78,15 @@ void Inspector::reveal(const std::string& setting) {
     }
     // A row that has just been unfolded has no place until the layout has run.
     QTimer::singleShot(0, row, [this, row] { ensureWidgetVisible(row); });
+}
+
+void Inspector::goTo(const Fault& fault) {
+    reveal(fault.setting);
+    for (QWidget* widget = page_->focusWidget(); widget != nullptr; widget = widget->parentWidget()) {
+        if (auto* editor = dynamic_cast<SettingEditor*>(widget)) {
+            editor->goTo(fault);
+        }
+    }
 }
 
 } // namespace mw

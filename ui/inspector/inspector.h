@@ -6,6 +6,7 @@
 namespace mw {
 
 class OpenJob;
+struct Fault;
 
 class Inspector : public QScrollArea {
     Q_OBJECT
@@ -14,6 +15,8 @@ public:
 
     /// Goes to a setting of the current node, or to the top of the page if it has none of that name.
     void reveal(const std::string& setting = {});
+    /// Goes to its setting, and there to its entry and place.
+    void goTo(const Fault& fault);
 
 protected:
     /// Goes by the layout, since Qt's own chain has controls in the order in which they were made.

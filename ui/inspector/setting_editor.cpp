@@ -103,9 +103,11 @@ bool sharesMapper(const SettingSpec& one, const SettingSpec& other) {
 SettingEditor* makeEditor(const Subject& subject, const SettingSpec& spec) {
     switch (spec.kind) {
     case SettingKind::Expression:
+        return makeExpressionEditor(subject, spec);
     case SettingKind::Expressions:
+        return makeEntriesEditor(subject, spec);
     case SettingKind::SortKeys:
-        return makeLineEditor(subject, spec);
+        return makeOrderEditor(subject, spec);
     case SettingKind::Text:
         if (namesPartOfFile(spec)) {
             return makePickEditor(subject, spec);

@@ -23,6 +23,10 @@ public:
     LabelPlace labelPlace() const { return place_; }
     /// Shows what the job and its check now say, without disturbing what is being typed.
     virtual void refresh() = 0;
+    /// Whether it shows this fault of its setting, which the form otherwise does.
+    virtual bool showsItself(const Fault& /*fault*/) const { return false; }
+    /// Having the focus, takes it on to the part that the fault is about.
+    virtual void goTo(const Fault& /*fault*/) {}
 
 protected:
     const Subject& subject() const { return subject_; }

@@ -1,6 +1,7 @@
 // The form of a node or a connection, made from the declarations of its settings.
 #include "ui/inspector/setting_form.h"
 
+#include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/fault_list.h"
@@ -34,6 +35,11 @@ SettingForm::SettingForm(Subject subject, const std::string& sentence, const std
         } else {
             addSetting(spec);
         }
+    }
+    // Faults of rows come and go with each key, and must not push about the box that is being typed in.
+    if (std::ranges::any_of(subject_.specs(), holdsExpressions)) {
+        main_->removeWidget(otherFaults_);
+        main_->addWidget(otherFaults_);
     }
     OpenJob& job = subject_.job();
     connect(&job.document, &JobDocument::changed, this, &SettingForm::refresh);
@@ -154,7 +160,9 @@ void SettingForm::refresh() {
         const bool inView = row.group.empty() || sections_.at(row.group).toggle->isChecked();
         const auto own = std::ranges::stable_partition(
             unplaced, [&](const Fault& fault) { return !inView || !row.editors.contains(fault.setting); });
-        row.faults->setFaults({own.begin(), own.end()});
+        std::vector<Fault> beneath(own.begin(), own.end());
+        std::erase_if(beneath, [&](const Fault& fault) { return row.editors.at(fault.setting)->showsItself(fault); });
+        row.faults->setFaults(beneath);
         unplaced.erase(own.begin(), own.end());
     }
     for (Fault& fault : unplaced) {

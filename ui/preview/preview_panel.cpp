@@ -30,6 +30,18 @@ const Fault* firstInTheWay(const std::vector<Fault>& faults, const OpenJob& open
     return found == faults.end() ? nullptr : &*found;
 }
 
+/// The wire into the current node, while that has no rows of its own for want of its first expression.
+std::optional<Wire> inputOfBlankNode(const JobDocument& document) {
+    const Node* node = document.job().find(document.currentNode());
+    const auto isMissing = [&](const SettingSpec& spec) {
+        return spec.required && holdsExpressions(spec) && node->settings[spec.name].isNull();
+    };
+    if (node == nullptr || std::ranges::none_of(typeOf(*node).settings, isMissing)) {
+        return std::nullopt;
+    }
+    return socketsOf(*node).front().wire;
+}
+
 } // namespace
 
 PreviewPanel::PreviewPanel(OpenJob& job)
@@ -65,7 +77,14 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     connect(chips_, &FlagChips::filterChanged, this, &PreviewPanel::refresh);
     connect(&job.document, &JobDocument::currentNodeChanged, this, &PreviewPanel::followNode);
     connect(&job.document, &JobDocument::changed, this, &PreviewPanel::followJob);
-    connect(&job.preview, &LivePreview::updated, this, &PreviewPanel::refresh);
+    connect(&job.preview, &LivePreview::updated, this, [this] {
+        // The inspector chooses a port too: that of the route which is being edited.
+        if (const auto port = job_.preview.port(); port && toQt(port->text()) != ports_->value()) {
+            showPort(port);
+        } else {
+            refresh();
+        }
+    });
     connect(&job, &OpenJob::faultsChanged, this, &PreviewPanel::refresh);
     followNode();
 }
@@ -102,12 +121,14 @@ void PreviewPanel::showPort(const std::optional<Wire>& port) {
 
 void PreviewPanel::followNode() {
     const auto choices = portChoices();
-    showPort(choices.empty() ? std::nullopt : std::optional(choices.front().second));
+    standIn_ = inputOfBlankNode(job_.document);
+    showPort(standIn_ || choices.empty() ? standIn_ : choices.front().second);
 }
 
 void PreviewPanel::followJob() {
     const std::optional<Wire> port = job_.preview.port();
-    if (std::ranges::any_of(portChoices(), [&](const auto& choice) { return choice.second == port; })) {
+    if (standIn_ == inputOfBlankNode(job_.document) &&
+        std::ranges::any_of(portChoices(), [&](const auto& choice) { return choice.second == port; })) {
         showPort(port);
     } else {
         followNode();

@@ -48,6 +48,8 @@ private:
     Notice* cap_;
     Notice* fault_;
     RowsGrid* grid_;
+    /// Shown in place of the output of a node that is still blank.
+    std::optional<Wire> standIn_;
 };
 
 } // namespace mw

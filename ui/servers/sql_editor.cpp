@@ -10,11 +10,13 @@
 
 namespace mw {
 
-SqlEditor::SqlEditor(int lines, QString hint) : lines_(lines), hint_(std::move(hint)) {
+SqlEditor::SqlEditor(int lines, QString hint, QsciLexer* lexer) : lines_(lines), hint_(std::move(hint)) {
     setProperty("look", "sql");
     setUtf8(true);
     setEolMode(EolUnix);
-    setLexer(new QsciLexerSQL(this));
+    lexer = lexer != nullptr ? lexer : new QsciLexerSQL;
+    lexer->setParent(this);
+    setLexer(lexer);
     setMargins(0);
     setWrapMode(WrapWord);
     setAutoIndent(true);
@@ -27,6 +29,8 @@ SqlEditor::SqlEditor(int lines, QString hint) : lines_(lines), hint_(std::move(h
     takeTheme();
     fitHeight();
     connect(this, &QsciScintilla::textChanged, this, &SqlEditor::fitHeight);
+    // Lines are wrapped as they are painted.
+    connect(this, &QsciScintillaBase::SCN_PAINTED, this, &SqlEditor::fitHeight, Qt::QueuedConnection);
 }
 
 void SqlEditor::showSql(const QString& sql) {
@@ -37,8 +41,7 @@ void SqlEditor::showSql(const QString& sql) {
     }
 }
 
-void SqlEditor::whenTypingPauses(std::function<void()> apply) {
-    constexpr int pauseMs = 800;
+void SqlEditor::whenTypingPauses(std::function<void()> apply, int pauseMs) {
     apply_ = std::move(apply);
     pause_.setSingleShot(true);
     pause_.setInterval(pauseMs);
@@ -54,8 +57,9 @@ void SqlEditor::applyNow() {
 }
 
 void SqlEditor::fitHeight() {
+    const auto wrapped = static_cast<int>(SendScintilla(SCI_VISIBLEFROMDOCLINE, lines()));
     setFixedHeight(
-        std::clamp(lines() + 1, lines_, std::max(lines_, isReadOnly() ? 0 : 2 * lines_ + 2)) * textHeight(0) + 10);
+        std::clamp(wrapped + 1, lines_, std::max(lines_, isReadOnly() ? 0 : 2 * lines_ + 2)) * textHeight(0) + 10);
 }
 
 void SqlEditor::takeTheme() {
@@ -70,6 +74,7 @@ void SqlEditor::takeTheme() {
     lexer()->setPaper(c.surface);
     lexer()->setColor(c.text);
     lexer()->setColor(c.accent, Sql::Keyword);
+    lexer()->setColor(categoryColor(Category::Lookup).lighter(isDarkTheme() ? 140 : 100), Sql::KeywordSet5);
     lexer()->setColor(c.warning, Sql::Number);
     lexer()->setColor(c.good, Sql::SingleQuotedString);
     for (const int style : {Sql::Comment, Sql::CommentLine, Sql::CommentDoc}) {

@@ -10,13 +10,13 @@ namespace mw {
 
 class SqlEditor : public QsciScintilla {
 public:
-    /// It grows with its text, from `lines` to about twice that.
-    explicit SqlEditor(int lines, QString hint = {});
+    /// It grows with its text, from `lines` to about twice that. It owns `lexer`, which is SQL's if none is given.
+    explicit SqlEditor(int lines, QString hint = {}, QsciLexer* lexer = nullptr);
 
     /// Unlike typing, this is not announced as a change.
     void showSql(const QString& sql);
     /// Half-typed SQL should not reach a server, so this waits for a pause, a shortcut or the focus to leave.
-    void whenTypingPauses(std::function<void()> apply);
+    void whenTypingPauses(std::function<void()> apply, int pauseMs = 800);
     /// It holds text that has not been applied yet.
     bool isTyping() const { return pause_.isActive(); }
 

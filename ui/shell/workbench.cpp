@@ -203,7 +203,7 @@ void Workbench::finishEditing() {
 
 void Workbench::goTo(const Fault& fault) {
     job_.document.setCurrentNode(job_.document.job().find(fault.node) ? fault.node : "");
-    inspector_->reveal(fault.setting);
+    inspector_->goTo(fault);
 }
 
 void Workbench::keyPressEvent(QKeyEvent* event) {
