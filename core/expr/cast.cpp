@@ -91,8 +91,8 @@ void castRows(const Invocation& call) {
             }
             call.out[row] = reading.value;
             why = reading.fault != nullptr ? reading.fault : "";
-        } catch (RowFault& fault) {
-            thrown = std::move(fault);
+        } catch (const RowFault& fault) {
+            thrown = fault;
             why = thrown.why;
         }
         if (!why.empty() && !term.cast.isTry) {

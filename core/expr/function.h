@@ -72,7 +72,7 @@ struct Overload {
 struct Rewrite {
     std::size_t fewest = 0;
     std::size_t most = 0;
-    TermPtr (*make)(TermBuilder&, Terms) = nullptr;
+    TermPtr (*make)(TermBuilder&, Terms&) = nullptr;
 };
 
 struct Function {

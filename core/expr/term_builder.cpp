@@ -307,7 +307,7 @@ TermPtr TermBuilder::call(std::string_view name, Terms arguments) {
 TermPtr TermBuilder::call(const Function& function, Terms arguments) {
     const Rewrite& rewrite = function.rewrite;
     if (rewrite.make != nullptr && arguments.size() >= rewrite.fewest && arguments.size() <= rewrite.most) {
-        return rewrite.make(*this, std::move(arguments));
+        return rewrite.make(*this, arguments);
     }
     const Overload* best = nullptr;
     int bestCost = 0;

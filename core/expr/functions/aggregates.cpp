@@ -5,7 +5,7 @@
 namespace mw {
 namespace {
 
-TermPtr count(TermBuilder& builder, Terms arguments) {
+TermPtr count(TermBuilder& builder, Terms& arguments) {
     return builder.total(Total::Kind::Count, arguments[0], {Kind::Integer});
 }
 
@@ -21,18 +21,18 @@ TermPtr wideSum(TermBuilder& builder, TermPtr& number) {
                          isFixed ? Type{Kind::Decimal, Type::maxPrecision, type.scale} : type);
 }
 
-TermPtr sum(TermBuilder& builder, Terms arguments) {
+TermPtr sum(TermBuilder& builder, Terms& arguments) {
     const TermPtr total = wideSum(builder, arguments[0]);
     return arguments[0]->type().kind == Kind::Integer ? builder.convert(total, {Kind::Integer}) : total;
 }
 
-TermPtr average(TermBuilder& builder, Terms arguments) {
+TermPtr average(TermBuilder& builder, Terms& arguments) {
     const TermPtr total = wideSum(builder, arguments[0]);
     return builder.call("/", {total, count(builder, arguments)});
 }
 
 template <Total::Kind Which>
-TermPtr extreme(TermBuilder& builder, Terms arguments) {
+TermPtr extreme(TermBuilder& builder, Terms& arguments) {
     const Type type = builder.unify(arguments, true).type;
     if (type == intervalType) {
         failAt(builder.span, "Intervals cannot be totalled. Use datediff, or extract(epoch FROM ...).");
@@ -41,11 +41,12 @@ TermPtr extreme(TermBuilder& builder, Terms arguments) {
 }
 
 template <Total::Kind Which>
-TermPtr extremeTruth(TermBuilder& builder, Terms arguments) {
-    return extreme<Which>(builder, {builder.condition(arguments[0])});
+TermPtr extremeTruth(TermBuilder& builder, Terms& arguments) {
+    arguments[0] = builder.condition(arguments[0]);
+    return extreme<Which>(builder, arguments);
 }
 
-Function aggregate(const char* name, const char* parameters, const char* help, TermPtr (*make)(TermBuilder&, Terms)) {
+Function aggregate(const char* name, const char* parameters, const char* help, TermPtr (*make)(TermBuilder&, Terms&)) {
     return {.names = {name}, .parameters = parameters, .help = help, .rewrite = {1, 1, make}, .isAggregate = true};
 }
 

@@ -43,7 +43,8 @@ public:
         }
         digits = digits == "0" && fraction.size() > 1 ? "" : digits;
         std::string text;
-        for (std::size_t at = whole_.size(); at-- > 0 && (!digits.empty() || at >= whole_.find('0'));) {
+        for (std::size_t left = whole_.size(); left > 0 && (!digits.empty() || left > whole_.find('0')); --left) {
+            const std::size_t at = left - 1;
             text.insert(0, 1, whole_[at] == ',' ? ',' : digits.empty() ? '0' : digits.back());
             digits.resize(digits.size() - (whole_[at] == ',' || digits.empty() ? 0 : 1));
         }

@@ -17,13 +17,13 @@ TermPtr null(TermBuilder& builder) {
 }
 
 template <Form Connective>
-TermPtr connect(TermBuilder& builder, Terms arguments) {
+TermPtr connect(TermBuilder& builder, Terms& arguments) {
     std::ranges::transform(arguments, arguments.begin(), [&](const TermPtr& one) { return builder.condition(one); });
     return builder.make(Connective, truth, std::move(arguments));
 }
 
 /// Conditions and results by turns; without a last result, null.
-TermPtr choose(TermBuilder& builder, Terms arguments) {
+TermPtr choose(TermBuilder& builder, Terms& arguments) {
     if (arguments.size() % 2 == 0) {
         arguments.push_back(null(builder));
     }
@@ -46,16 +46,16 @@ TermPtr chooseBy(TermBuilder& builder, const char* comparison, const Terms& argu
         for (std::size_t at = 0; at + 1 < branches.size(); at += 2) {
             branches[at] = builder.call(comparison, {subject, branches[at]});
         }
-        return choose(builder, std::move(branches));
+        return choose(builder, branches);
     });
 }
 
-TermPtr coalesce(TermBuilder& builder, Terms arguments) {
+TermPtr coalesce(TermBuilder& builder, Terms& arguments) {
     const Field field = builder.unify(arguments);
     return builder.make(Form::Coalesce, field, std::move(arguments));
 }
 
-TermPtr in(TermBuilder& builder, Terms arguments) {
+TermPtr in(TermBuilder& builder, Terms& arguments) {
     const Ordering order(builder.unify(arguments).type);
     const auto others = std::stable_partition(arguments.begin() + 1, arguments.end(), [](const TermPtr& item) {
         return item->constant && !item->isNull() && item->type() != intervalType;
@@ -75,20 +75,20 @@ TermPtr in(TermBuilder& builder, Terms arguments) {
     });
 }
 
-TermPtr between(TermBuilder& builder, Terms arguments) {
+TermPtr between(TermBuilder& builder, Terms& arguments) {
     return builder.share(arguments[0], [&](const TermPtr& subject) {
         return builder.make(Form::And, truth,
                             {builder.call(">=", {subject, arguments[1]}), builder.call("<=", {subject, arguments[2]})});
     });
 }
 
-TermPtr nullIf(TermBuilder& builder, Terms arguments) {
+TermPtr nullIf(TermBuilder& builder, Terms& arguments) {
     return builder.share(arguments[0], [&](const TermPtr& subject) {
-        return choose(builder, {builder.call("=", {subject, arguments[1]}), null(builder), subject});
+        return builder.call("iif", {builder.call("=", {subject, arguments[1]}), null(builder), subject});
     });
 }
 
-TermPtr isNull(TermBuilder& builder, Terms arguments) {
+TermPtr isNull(TermBuilder& builder, Terms& arguments) {
     return builder.call(arguments.size() == 1 ? "is null" : "coalesce", arguments);
 }
 
@@ -116,7 +116,7 @@ Overload extreme() {
 }
 
 template <int Truth>
-TermPtr constant(TermBuilder& builder, Terms /*none*/) { // NOLINT(performance-unnecessary-value-param)
+TermPtr constant(TermBuilder& builder, Terms& /*none*/) {
     return builder.literal(Value::number(Truth), truth.type);
 }
 
@@ -124,7 +124,7 @@ TermPtr constant(TermBuilder& builder, Terms /*none*/) { // NOLINT(performance-u
 
 std::vector<Function> logicFunctions() {
     return {
-        {.names = {"null"}, .rewrite = {0, 0, [](TermBuilder& builder, Terms) { return null(builder); }}},
+        {.names = {"null"}, .rewrite = {0, 0, [](TermBuilder& builder, Terms&) { return null(builder); }}},
         {.names = {"true"}, .rewrite = {0, 0, constant<1>}},
         {.names = {"false"}, .rewrite = {0, 0, constant<0>}},
         {.names = {"and"}, .rewrite = {2, any, connect<Form::And>}},
@@ -133,7 +133,7 @@ std::vector<Function> logicFunctions() {
         {.names = {"between"}, .rewrite = {3, 3, between}},
         {.names = {"case"}, .rewrite = {2, any, choose}},
         {.names = {"case of"},
-         .rewrite = {3, any, [](TermBuilder& builder, Terms all) { return chooseBy(builder, "=", all); }}},
+         .rewrite = {3, any, [](TermBuilder& builder, Terms& all) { return chooseBy(builder, "=", all); }}},
         {{"coalesce", "nvl", "ifnull"}, "value, ...", "The first value that is not null.", {}, {1, any, coalesce}},
         {{"isnull"},
          "value[, instead]",
@@ -146,8 +146,8 @@ std::vector<Function> logicFunctions() {
          "The second argument if the first is not null, else the third.",
          {},
          {3, 3,
-          [](TermBuilder& builder, Terms all) {
-              return choose(builder, {builder.call("is null", {all[0]}), all[2], all[1]});
+          [](TermBuilder& builder, Terms& all) {
+              return builder.call("iif", {builder.call("is null", {all[0]}), all[2], all[1]});
           }}},
         {{"iif"},
          "condition, then[, else]",
@@ -158,7 +158,7 @@ std::vector<Function> logicFunctions() {
          "value, search, result, ...[, default]",
          "The result of the first search that equals the value, where null equals null.",
          {},
-         {3, any, [](TermBuilder& builder, Terms all) { return chooseBy(builder, "is same", all); }}},
+         {3, any, [](TermBuilder& builder, Terms& all) { return chooseBy(builder, "is same", all); }}},
         {{"greatest"}, "value, ...", "The greatest of the values that are not null.", {extreme<true>()}},
         {{"least"}, "value, ...", "The least of the values that are not null.", {extreme<false>()}},
     };

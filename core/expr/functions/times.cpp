@@ -152,12 +152,12 @@ Integer makeTime(Integer day, Integer hour, Integer minute, Exact second, Arena&
 }
 
 template <Kind Result>
-TermPtr clock(TermBuilder& builder, Terms /*none*/) { // NOLINT(performance-unnecessary-value-param)
+TermPtr clock(TermBuilder& builder, Terms& /*none*/) {
     return builder.cast(builder.parameter(runTimeName), {{Result}});
 }
 
 template <const std::string_view& Name>
-TermPtr fieldOf(TermBuilder& builder, Terms arguments) {
+TermPtr fieldOf(TermBuilder& builder, Terms& arguments) {
     return builder.call("date_part", {builder.text(Name), arguments[0]});
 }
 
