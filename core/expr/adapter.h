@@ -98,7 +98,7 @@ struct Reader<std::optional<Given>> : Reader<Given> {
 template <typename Parameter>
 class Argument {
 public:
-    static void describe(Overload& overload) { overload.slots.push_back(Reader<Parameter>::slot); }
+    static void describe(Overload& overload) { overload.parameters.push_back(Reader<Parameter>::slot); }
 
     Argument(const Invocation& call, std::size_t at) {
         if (at < call.arguments.size()) {
@@ -144,7 +144,7 @@ template <Takes What>
 struct Argument<Several<What>> : NeverNull {
     using NeverNull::NeverNull;
     static void describe(Overload& overload) {
-        overload.slots.push_back({What});
+        overload.parameters.push_back({What});
         overload.repeats = true;
     }
     Several<What> operator[](std::size_t row) const { return {call, row}; }

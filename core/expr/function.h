@@ -60,7 +60,7 @@ struct Slot {
 };
 
 struct Overload {
-    std::vector<Slot> slots;
+    std::vector<Slot> parameters;
     /// From the arguments, which have their types by then. May throw a RowFault.
     Type (*resultOf)(const Terms&) = nullptr;
     void (*run)(const Invocation&) = nullptr;

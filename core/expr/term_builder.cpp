@@ -83,12 +83,12 @@ std::optional<Fit> fitOf(const Term& argument, Takes takes) {
 }
 
 const Slot& slotFor(const Overload& overload, std::size_t at) {
-    return overload.slots[std::min(at, overload.slots.size() - 1)];
+    return overload.parameters[std::min(at, overload.parameters.size() - 1)];
 }
 
 bool takesCount(const Overload& overload, std::size_t count) {
-    return count >= static_cast<std::size_t>(std::ranges::count(overload.slots, false, &Slot::isOptional)) &&
-           (overload.repeats || count <= overload.slots.size());
+    return count >= static_cast<std::size_t>(std::ranges::count(overload.parameters, false, &Slot::isOptional)) &&
+           (overload.repeats || count <= overload.parameters.size());
 }
 
 bool refusesConstant(const Slot& slot, const Term& argument) {
@@ -329,7 +329,7 @@ TermPtr TermBuilder::call(const Function& function, Terms arguments) {
 }
 
 TermPtr TermBuilder::apply(const Function& function, const Overload& overload, Terms arguments) const {
-    const Takes first = overload.slots[0].takes;
+    const Takes first = overload.parameters[0].takes;
     SpellingPtr spelling = function.keepsSpelling ? arguments[0]->field.spelling : spellingOfMadeText();
     if (first == Takes::Comparable || first == Takes::Ordered) {
         spelling = unify(arguments, first == Takes::Ordered).spelling;

@@ -139,9 +139,15 @@ std::vector<Function> conversionFunctions() {
          "text",
          "The hash of its UTF-8, as 32 hexadecimal digits in lower case.",
          {hashing<QCryptographicHash::Md5>()}},
-        {{"sha1"}, "text", "The same with SHA-1: 40 digits.", {hashing<QCryptographicHash::Sha1>()}},
-        {{"sha256"}, "text", "The same with SHA-256: 64 digits.", {hashing<QCryptographicHash::Sha256>()}},
-        {{"sha512"}, "text", "The same with SHA-512: 128 digits.", {hashing<QCryptographicHash::Sha512>()}},
+        {{"sha1"}, "text", "The SHA-1 of its UTF-8, as 40 hexadecimal digits.", {hashing<QCryptographicHash::Sha1>()}},
+        {{"sha256"},
+         "text",
+         "The SHA-256 of its UTF-8, as 64 hexadecimal digits.",
+         {hashing<QCryptographicHash::Sha256>()}},
+        {{"sha512"},
+         "text",
+         "The SHA-512 of its UTF-8, as 128 hexadecimal digits.",
+         {hashing<QCryptographicHash::Sha512>()}},
     };
 }
 

@@ -50,7 +50,7 @@ double positive(double number) {
 std::vector<Overload> powers() {
     Overload whole = scalar([](Exact base, Integer exponent, Room room) { return exact::power(base, exponent, room); },
                             gives<Kind::Decimal>);
-    whole.slots[1].takes = Takes::IntegerOnly;
+    whole.parameters[1].takes = Takes::IntegerOnly;
     return {whole,
             scalar([](double base, double exponent) { return checked(std::pow(base, exponent), {base, exponent}); })};
 }

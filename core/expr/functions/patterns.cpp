@@ -174,7 +174,7 @@ bool matches(Text text, const RE2& pattern) {
 Overload firstGroup() {
     Overload overload =
         scalar([](Text text, const Pattern& pattern) { return matchOf(text, pattern.with(""), 1, 1, 1); });
-    overload.slots[1].takes = Takes::TextOnly;
+    overload.parameters[1].takes = Takes::TextOnly;
     return overload;
 }
 

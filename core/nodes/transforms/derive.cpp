@@ -51,7 +51,8 @@ std::string caption(const Node& node) {
 } // namespace
 
 NodeType derive() {
-    SettingSpec columns = formulasSetting("Each sees the ones before it, and replaces a column of its name.");
+    SettingSpec columns =
+        formulasSetting("Add a column for each value. It sees the ones before it, and replaces any of its name.");
     columns.required = true;
     return {
         .name = "derive",

@@ -2,9 +2,9 @@
 #include "ui/inspector/expressions/completion.h"
 
 #include "core/base/text.h"
+#include "core/expr/function.h"
 #include "core/expr/tokens.h"
 #include "ui/document/strings.h"
-#include "ui/inspector/expressions/functions.h"
 
 #include <QObject>
 

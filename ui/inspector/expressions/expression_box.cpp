@@ -2,9 +2,9 @@
 #include "ui/inspector/expressions/expression_box.h"
 
 #include "core/base/text.h"
+#include "core/expr/function.h"
 #include "core/expr/tokens.h"
 #include "ui/document/strings.h"
-#include "ui/inspector/expressions/functions.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/theme.h"
 

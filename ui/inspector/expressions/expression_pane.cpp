@@ -1,12 +1,12 @@
 // One expression at work, and the editor of a setting that is just that.
 #include "ui/inspector/expressions/expression_pane.h"
 
+#include "core/expr/function.h"
 #include "core/job/parameters.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/editors.h"
 #include "ui/inspector/expressions/function_list.h"
-#include "ui/inspector/expressions/functions.h"
 #include "ui/inspector/expressions/live_result.h"
 #include "ui/inspector/fault_list.h"
 #include "ui/theme/controls.h"

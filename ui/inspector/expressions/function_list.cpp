@@ -2,8 +2,8 @@
 #include "ui/inspector/expressions/function_list.h"
 
 #include "core/base/text.h"
+#include "core/expr/function.h"
 #include "ui/document/strings.h"
-#include "ui/inspector/expressions/functions.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/theme.h"
 
