@@ -7,6 +7,7 @@
 #include "ui/canvas/tidy_layout.h"
 #include "ui/document/strings.h"
 #include "ui/servers/environment_picker.h"
+#include "ui/shell/export_menu.h"
 #include "ui/shell/job_library.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/start_page.h"
@@ -109,6 +110,11 @@ QWidget* MainWindow::buildTopBar() {
     layout->addWidget(buildMenus(*this), 0, Qt::AlignVCenter);
     layout->addWidget(tabs_, 1, Qt::AlignVCenter);
     auto* launch = rowLayout(nullptr, 8);
+    QPushButton* exports = textButton(tr("Export"), "menu", [] {});
+    exports->setFocusPolicy(Qt::NoFocus);
+    exports->setMenu(&exportMenu(*this));
+    connect(this, &MainWindow::stateChanged, exports, [this, exports] { exports->setVisible(current() != nullptr); });
+    launch->addWidget(exports);
     launch->addWidget(environment_);
     launch->addWidget(run_);
     layout->addLayout(launch);

@@ -3,6 +3,7 @@
 
 #include "core/engine/source_cache.h"
 #include "ui/canvas/canvas.h"
+#include "ui/shell/export_menu.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/theme.h"
@@ -73,6 +74,7 @@ void fillFileMenu(const MenuBuilder& file, MainWindow& window) {
     file.menu().addSeparator();
     file.addForJob(tr("&Save"), QKeySequence::Save, [&](Workbench& bench) { window.save(bench); });
     file.addForJob(tr("Save &as…"), {"Ctrl+Shift+S"}, [&](Workbench& bench) { window.saveAs(bench); });
+    file.menu().addMenu(&exportMenu(window));
     file.menu().addSeparator();
     file.addForJob(tr("&Close"), {"Ctrl+W"}, [&](Workbench& bench) { window.closeJob(bench); });
     file.add(tr("&Quit"), {"Ctrl+Q"}, [&] { window.close(); });
