@@ -1,4 +1,5 @@
-find_package(Qt6 REQUIRED COMPONENTS Svg Widgets)
+find_package(Qt6 REQUIRED COMPONENTS PrintSupport Svg Widgets)
+find_library(QCUSTOMPLOT_LIBRARY QCustomPlotQt6 REQUIRED)
 find_package(Qt6Keychain REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 
@@ -6,6 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(mapwright_ui STATIC ${sources})
 set_target_properties(mapwright_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(mapwright_ui PUBLIC mapwright_core Qt6::Widgets ${QSCINTILLA_LIBRARY} PRIVATE Qt6::Svg qt6keychain)
+target_link_libraries(mapwright_ui PUBLIC Qt6::PrintSupport ${QCUSTOMPLOT_LIBRARY})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(mapwright_ui style PREFIX / BASE ${resources} FILES ${resources}/designer.qss)

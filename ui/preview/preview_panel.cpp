@@ -12,6 +12,8 @@
 #include "ui/preview/table_views.h"
 #include "ui/theme/controls.h"
 
+#include <QSplitter>
+
 namespace mw {
 namespace {
 
@@ -51,7 +53,7 @@ PreviewPanel::PreviewPanel(OpenJob& job)
                         [this] { job_.preview.setPaused(!job_.preview.isPaused()); })),
       cap_(new Notice(Notice::Tone::Warning, tr("Read all rows"), [this] { job_.preview.setRowCap({}); })),
       fault_(new Notice(Notice::Tone::Error, tr("Show problems"), [this] { Q_EMIT problemsWanted(); })),
-      grid_(new RowsGrid) {
+      grid_(new RowsGrid), sides_(new QSplitter) {
     ports_->setObjectName("port");
     ports_->setAccessibleName(tr("Port"));
     ports_->setFixedWidth(140);
@@ -66,7 +68,12 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     bar->addWidget(summary_, 1);
     bar->addWidget(pause_);
     bar->addWidget(iconButton("arrow-clockwise", tr("Read the sources again"), [this] { job_.refresh(); }));
-    auto* layout = columnLayout(this);
+    sides_->setHandleWidth(1);
+    sides_->addWidget(new QWidget);
+    sides_->setStretchFactor(0, 1);
+    sides_->setCollapsible(0, false);
+    columnLayout(this)->addWidget(sides_);
+    auto* layout = columnLayout(sides_->widget(0));
     layout->addWidget(views_);
     layout->addLayout(bar);
     layout->addWidget(cap_);
@@ -74,6 +81,7 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     layout->addWidget(grid_, 1);
 
     connect(ports_, &QComboBox::activated, this, [this] { showPort(Wire::parse(ports_->value().toStdString())); });
+    connect(grid_, &RowsGrid::rowChosen, this, &PreviewPanel::rowChosen);
     connect(chips_, &FlagChips::filterChanged, this, &PreviewPanel::refresh);
     connect(&job.document, &JobDocument::currentNodeChanged, this, &PreviewPanel::followNode);
     connect(&job.document, &JobDocument::changed, this, &PreviewPanel::followJob);
@@ -87,6 +95,16 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     });
     connect(&job, &OpenJob::faultsChanged, this, &PreviewPanel::refresh);
     followNode();
+}
+
+void PreviewPanel::setSidePanel(QWidget* panel) {
+    sides_->addWidget(panel);
+    sides_->setSizes({760, 400});
+}
+
+void PreviewPanel::goToRow(std::int64_t number) {
+    chips_->setFilter({});
+    grid_->selectRow(static_cast<int>(number - 1));
 }
 
 std::vector<std::pair<QString, Wire>> PreviewPanel::portChoices() const {

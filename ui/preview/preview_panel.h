@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QLabel;
+class QSplitter;
 class QToolButton;
 
 namespace mw {
@@ -23,8 +24,14 @@ public:
     explicit PreviewPanel(OpenJob& job);
 
     void showPort(const std::optional<Wire>& port);
+    /// Puts a panel to the right of the grid. It takes no room while it is hidden.
+    void setSidePanel(QWidget* panel);
+    /// Selects the row of this number among the port's rows, from 1.
+    void goToRow(std::int64_t number);
 
 Q_SIGNALS:
+    /// The number of the current row among the port's rows, from 1; 0 for none.
+    void rowChosen(std::int64_t number);
     void problemsWanted();
 
 private:
@@ -48,6 +55,7 @@ private:
     Notice* cap_;
     Notice* fault_;
     RowsGrid* grid_;
+    QSplitter* sides_;
     /// Shown in place of the output of a node that is still blank.
     std::optional<Wire> standIn_;
 };

@@ -107,6 +107,9 @@ RowsGrid::RowsGrid() : model_(new RowsModel(this)) {
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(rowPitch);
     verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& now) { Q_EMIT rowChosen(now.isValid() ? model_->number(now.row()) : 0); });
+    connect(model_, &RowsModel::modelReset, this, [this] { Q_EMIT rowChosen(0); });
 }
 
 void RowsGrid::showRows(const std::shared_ptr<const PreviewRows>& rows, std::optional<Flag> filter) {

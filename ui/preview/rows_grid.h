@@ -18,6 +18,9 @@ public:
     /// The selected cells, with tabs between them, as a spreadsheet takes them.
     void copy() const;
 
+Q_SIGNALS:
+    void rowChosen(std::int64_t number);
+
 protected:
     bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -18,6 +18,7 @@ public:
     const PreviewRows::Cell& cell(const QModelIndex& index) const;
     /// Only in the flag column.
     std::optional<Flag> flag(const QModelIndex& index) const;
+    std::int64_t number(int index) const { return row(index).number; }
     const Field& field(int column) const { return rows_->schema()[fields_[column]]; }
 
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : size_; }

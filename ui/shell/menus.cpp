@@ -161,7 +161,7 @@ void fillHelpMenu(const MenuBuilder& help, MainWindow& window) {
     help.add(tr("&About Mapwright"), {}, [&] {
         QMessageBox::about(&window, tr("About Mapwright"),
                            tr("Mapwright " MAPWRIGHT_VERSION "\nA designer for data-warehouse loads.\n\n"
-                              "Built with Qt, QScintilla, QtKeychain and Bootstrap Icons."));
+                              "Built with Qt, QCustomPlot, QScintilla, QtKeychain and Bootstrap Icons."));
     });
 }
 

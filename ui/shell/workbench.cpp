@@ -59,18 +59,22 @@ Workbench::Workbench(Job job, std::filesystem::path file)
     : job_(std::move(job), std::move(file)), palette_(new NodeChooser), canvas_(new Canvas(job_)),
       inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget), sideTabs_(new QTabBar),
       side_(new QStackedWidget) {
+    auto* top = new QSplitter;
+    top->addWidget(buildCanvas());
+    top->addWidget(inspector_);
+    top->setStretchFactor(0, 1);
+    top->setSizes({784, 356});
     auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(buildCanvas());
+    middle->addWidget(top);
     middle->addWidget(buildResults());
-    middle->setSizes({510, 490});
+    middle->setSizes({550, 450});
     palette_->setObjectName("palette");
     palette_->setMinimumWidth(150);
     addWidget(buildSide());
     addWidget(middle);
-    addWidget(inspector_);
     setStretchFactor(1, 1);
-    setSizes({200, 784, 356});
-    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle}) {
+    setSizes({200, 1140});
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle, top}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
     }
