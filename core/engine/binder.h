@@ -74,6 +74,8 @@ public:
     }
 
     NodeOutline& outline() { return outline_; }
+    /// Of the nodes bound before this one.
+    const Outline& earlier() const { return plan_.outline; }
     PlanNode& planned() { return planned_; }
     /// Ports are numbered as the type declares them.
     void output(std::size_t port, Schema schema);

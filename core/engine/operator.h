@@ -9,6 +9,7 @@
 
 namespace mw {
 
+class Inquiry;
 class PendingFile;
 class SourceCache;
 class Spool;
@@ -66,6 +67,8 @@ struct Demand {
     std::optional<std::size_t> greatestOf;
     /// The engine fills this in: PlanNode::weight of the source behind that last input, where it is known.
     std::optional<double> inputWeight;
+    /// The node is being asked why, and may then need other keys too, to find near misses.
+    Inquiry* inquiry = nullptr;
 };
 
 /// The inputs come one after another, each to its end: references first, the node's own rows last.
@@ -88,6 +91,11 @@ struct RunMode {
     bool writes = false;
     SourceCache* cache = nullptr;
     std::stop_token stop;
+    /// Nodes also look for what only the writer would otherwise find, and gather troubles rather than stop at the
+    /// first.
+    bool foresees = false;
+    /// About the rows of the watched port.
+    Inquiry* inquiry = nullptr;
 };
 
 class NodeContext {
@@ -99,6 +107,8 @@ public:
     virtual bool wants(std::size_t port) const = 0;
     /// Whether rows at the port should carry Batch::oldValues.
     virtual bool wantsOldValues(std::size_t port) const = 0;
+    /// Null unless someone asks why the port's rows are as they are.
+    virtual Inquiry* inquiry(std::size_t port) const = 0;
     /// What the nodes that take the port's rows need of them.
     virtual Demand demand(std::size_t port) const = 0;
     /// The last input of the one node that takes the port's rows; null if it has none.
@@ -110,6 +120,8 @@ public:
     virtual void emit(const Feed& feed) = 0;
     /// Changes the node's report, under the lock that guards it.
     virtual void report(const std::function<void(NodeReport&)>& change) = 0;
+    /// Reports a fault that does not keep the node from going on. Only where RunMode::foresees.
+    virtual void foresee(Fault fault) = 0;
     /// How much of a source has been read, from 0 to 1.
     virtual void setProgress(double share) = 0;
 

@@ -118,7 +118,8 @@ Report preview(const Request& request, const PreviewOptions& options) {
             }
         }
         execute(plan,
-                {.mode = {options.tuning.batchRows, false, options.cache, request.stop},
+                {.mode = {options.tuning.batchRows, false, options.cache, request.stop,
+                          options.wholeJob || options.cache != nullptr, options.inquiry},
                  .threads = options.tuning.threads,
                  .watched = watched,
                  .runsEverything = options.wholeJob || !options.port,

@@ -8,6 +8,7 @@
 namespace mw {
 
 class Batch;
+class Inquiry;
 class SourceCache;
 
 struct Tuning {
@@ -47,6 +48,8 @@ struct PreviewOptions {
     std::function<void(const Schema&)> onColumns;
     /// The port's rows, in order. False ends the preview early, as done.
     std::function<bool(const Batch&)> onRows;
+    /// The port's node tells it why each row is as it is. Not with `wholeJob`.
+    Inquiry* inquiry = nullptr;
 };
 
 /// A run without the writer. The report's faults include those that `check` finds in the nodes concerned.

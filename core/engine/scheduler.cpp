@@ -107,6 +107,11 @@ private:
         bool wantsOldValues(std::size_t port) const override {
             return scheduler.schedule_.oldValues && isWatched(port);
         }
+        Inquiry* inquiry(std::size_t port) const override { return isWatched(port) ? mode().inquiry : nullptr; }
+        void foresee(Fault fault) override {
+            fault.node = scheduler.plan_.nodes[index].id;
+            scheduler.reporter_.add(std::move(fault));
+        }
         Demand demand(std::size_t port) const override {
             return isWatched(port) ? Demand() : scheduler.demandOf(consumers[port]);
         }
