@@ -9,6 +9,9 @@
 namespace mw::cli {
 
 int checkCommand(const Arguments& arguments) {
+    if (arguments.replay) {
+        return replayCommand(arguments);
+    }
     const std::vector<Fault> faults = check(requestFor(arguments.jobs[0], arguments)).faults;
     printFaults(arguments.jobs[0], faults);
     if (hasError(faults)) {

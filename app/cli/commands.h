@@ -20,6 +20,9 @@ struct Arguments {
     std::optional<std::string> source;
     bool reset = false;
     std::optional<std::string> resetTo;
+    std::string testName;
+    bool accept = false;
+    bool replay = false;
     std::string example;
     std::string folder;
     std::stop_token stop;
@@ -28,6 +31,8 @@ struct Arguments {
 int runCommand(const Arguments& arguments);
 int previewCommand(const Arguments& arguments);
 int checkCommand(const Arguments& arguments);
+int replayCommand(const Arguments& arguments);
+int testCommand(const Arguments& arguments);
 int marksCommand(const Arguments& arguments);
 int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);

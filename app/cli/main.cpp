@@ -32,7 +32,16 @@ public:
         addLimit(preview, "The most rows to print; on a terminal the default is 100");
         addThreads(preview);
 
-        addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
+        CLI::App& check =
+            addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
+        check.add_flag("--replay", arguments_.replay, "Says what a second run with the same input would write");
+
+        CLI::App& test = addJobCommand("test", "Runs the jobs' tests, which need no database", testCommand, true);
+        auto* keep = test.add_option("--keep", arguments_.port, "Keeps that port's rows and their input as a test")
+                         ->type_name("NODE[.PORT]");
+        test.add_option("--name", arguments_.testName, "The one test to run, or to keep")->type_name("NAME");
+        test.add_flag("--accept", arguments_.accept, "Makes tests whose rows differ expect the new ones")
+            ->excludes(keep);
 
         CLI::App& marks =
             addJobCommand("marks", "Shows how far the job's incremental sources have been loaded", marksCommand);

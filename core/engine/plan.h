@@ -10,6 +10,7 @@ class Database;
 class NodeContext;
 class Operator;
 struct Increment;
+struct Table;
 struct TableChange;
 
 using OperatorFactory = std::function<std::unique_ptr<Operator>(NodeContext&)>;
@@ -53,6 +54,13 @@ struct PlanNode {
     bool isRepeatable = true;
     /// For a source: differs if it is set to read something else, or its files have changed.
     std::function<std::string()> stamp;
+    /// What a source reads: files, or a table or query. A table target has its table as it finds it.
+    std::vector<std::filesystem::path> files;
+    std::shared_ptr<const Table> table;
+    /// For an incremental source, the mark that it starts from.
+    std::optional<std::string> mark;
+    /// A copy of this source's rows would be no quicker to read.
+    bool isQuickToReread = false;
     std::shared_ptr<const Increment> increment;
 };
 

@@ -47,6 +47,17 @@ Report Reporter::end(std::optional<Report::Status> status) {
     return report;
 }
 
+Report Reporter::conclude(const std::function<std::optional<Report::Status>()>& work) {
+    try {
+        return end(work());
+    } catch (const Stopped&) {
+        return end(Report::Status::Stopped);
+    } catch (...) {
+        add(faultFrom(std::current_exception()));
+        return end();
+    }
+}
+
 Fault faultFrom(const std::exception_ptr& error) {
     try {
         std::rethrow_exception(error);

@@ -25,6 +25,8 @@ public:
     Report snapshot();
     /// Without a status, the faults decide it.
     Report end(std::optional<Report::Status> status = {});
+    /// Turns whatever ends `work` into the report's status.
+    Report conclude(const std::function<std::optional<Report::Status>()>& work);
 
 private:
     using Clock = std::chrono::steady_clock;

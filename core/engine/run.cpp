@@ -5,6 +5,7 @@
 #include "core/engine/history.h"
 #include "core/engine/receipts.h"
 #include "core/engine/session.h"
+#include "core/engine/source_cache.h"
 
 #include <fmt/core.h>
 
@@ -71,23 +72,11 @@ std::optional<Report::Status> runOnce(const Request& request, const RunOptions& 
     return receipts.write(std::move(deliveries));
 }
 
-/// Turns whatever ends `work` into the report's status.
-Report conclude(Reporter& reporter, const std::function<std::optional<Report::Status>()>& work) {
-    try {
-        return reporter.end(work());
-    } catch (const Stopped&) {
-        return reporter.end(Report::Status::Stopped);
-    } catch (...) {
-        reporter.add(faultFrom(std::current_exception()));
-        return reporter.end();
-    }
-}
-
 } // namespace
 
 Report run(const Request& request, const RunOptions& options) {
     Reporter reporter(options.onProgress);
-    Report ended = conclude(reporter, [&] {
+    Report ended = reporter.conclude([&] {
         const auto status = runOnce(request, options, reporter);
         return status == Report::Status::Running ? runOnce(request, options, reporter) : status;
     });
@@ -103,8 +92,12 @@ Report run(const Request& request, const RunOptions& options) {
 
 Report preview(const Request& request, const PreviewOptions& options) {
     Reporter reporter(options.onProgress);
-    return conclude(reporter, [&]() -> std::optional<Report::Status> {
-        Session session(request);
+    return reporter.conclude([&]() -> std::optional<Report::Status> {
+        Request steady = request;
+        if (options.cache != nullptr && !request.job.parameters.has(runTimeName)) {
+            steady.parameters.emplace(runTimeName, options.cache->runTime());
+        }
+        Session session(steady);
         const Plan plan =
             bindJob(session, options.wholeJob || !options.port ? std::nullopt : std::optional(options.port->node));
         reporter.with([&](Report& report) { report.faults = plan.outline.faults; });
@@ -125,7 +118,9 @@ Report preview(const Request& request, const PreviewOptions& options) {
                  .runsEverything = options.wholeJob || !options.port,
                  .keepsGoing = options.wholeJob,
                  .oldValues = options.oldValues,
-                 .onRows = options.onRows},
+                 .onRows = options.onRows,
+                 .entries =
+                     options.cache != nullptr ? PortCache::describe(plan, session) : std::vector<PortCache::Entry>()},
                 reporter);
         return std::nullopt;
     });

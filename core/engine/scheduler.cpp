@@ -2,6 +2,7 @@
 // that is still busy with an earlier input wait in a spool, so that branches can rejoin.
 #include "core/engine/scheduler.h"
 
+#include "core/engine/reuse.h"
 #include "core/engine/tally.h"
 #include "core/engine/threads.h"
 #include "core/store/spool.h"
@@ -48,18 +49,22 @@ class Scheduler {
 public:
     Scheduler(const Plan& plan, const Schedule& schedule, Reporter& reporter)
         : plan_(plan), schedule_(schedule), reporter_(reporter), isActive_(plan.nodes.size()) {
-        if (schedule.watched) {
-            activate(schedule.watched->node);
-        }
-        for (std::size_t node = plan.nodes.size(); schedule.runsEverything && node-- > 0;) {
-            if (!plan.nodes[node].isHidden) {
-                activate(node);
+        const std::vector<std::size_t> wanted = wantedNodes();
+        reuse_.emplace(plan, schedule, isActive_);
+        tally_.emplace(plan, isActive_, schedule.watched, reporter);
+        earlierFaults_ = reporter.snapshot().faults.size();
+        for (const std::size_t node : wanted) {
+            if (const NodeReport* known = reuse_->knownReport(node)) {
+                tally_->settle(node, *known);
+            }
+            isActive_[node] = reuse_->roleOf(node) != Reuse::Role::Idle;
+            if (isActive_[node] && inputsOf(node).empty()) {
+                sources_.push_back(node);
             }
         }
-        tally_.emplace(plan, isActive_, schedule.watched, reporter);
         for (std::size_t node = 0; node < plan.nodes.size(); ++node) {
             nodes_.emplace_back(*this, node);
-            for (std::size_t input = 0; isActive_[node] && input < plan.nodes[node].inputs.size(); ++input) {
+            for (std::size_t input = 0; input < inputsOf(node).size(); ++input) {
                 const PortRef from = plan.nodes[node].inputs[input];
                 nodes_[from.node].consumers[from.port].push_back({node, input});
             }
@@ -69,7 +74,10 @@ public:
     std::vector<Delivery> run() {
         for (RunningNode& node : nodes_) {
             if (isActive_[node.index]) {
-                guarded(node.index, [&] { node.op = plan_.nodes[node.index].start(node); });
+                guarded(node.index, [&] {
+                    node.op = reuse_->roleOf(node.index) == Reuse::Role::Replays ? reuse_->replayer(node.index, node)
+                                                                                 : plan_.nodes[node.index].start(node);
+                });
             }
         }
         // A source that awaits keys has its turn after all that its one consumer depends on.
@@ -99,7 +107,7 @@ private:
         };
 
         RunningNode(Scheduler& owner, std::size_t place)
-            : scheduler(owner), index(place), inputs(owner.plan_.nodes[place].inputs.size()),
+            : scheduler(owner), index(place), inputs(owner.inputsOf(place).size()),
               consumers(owner.plan_.nodes[place].ports.size()), delivery{&owner.plan_.nodes[place]} {}
 
         const RunMode& mode() const override { return scheduler.schedule_.mode; }
@@ -146,17 +154,44 @@ private:
         std::atomic<double> progress = 0;
     };
 
-    /// Sources are listed as their rows are first needed, so that references come before the rows that meet them.
-    void activate(std::size_t node) {
+    /// They are listed as their rows are first needed, so that references come before the rows that meet them.
+    std::vector<std::size_t> wantedNodes() {
+        std::vector<std::size_t> wanted;
+        if (schedule_.watched) {
+            activate(schedule_.watched->node, wanted);
+        }
+        for (std::size_t node = plan_.nodes.size(); schedule_.runsEverything && node-- > 0;) {
+            if (!plan_.nodes[node].isHidden) {
+                activate(node, wanted);
+            }
+        }
+        return wanted;
+    }
+
+    void activate(std::size_t node, std::vector<std::size_t>& wanted) {
         if (isActive_[node] || !plan_.nodes[node].start) {
             return;
         }
         isActive_[node] = true;
         for (const PortRef input : plan_.nodes[node].inputs) {
-            activate(input.node);
+            activate(input.node, wanted);
         }
-        if (plan_.nodes[node].inputs.empty()) {
-            sources_.push_back(node);
+        wanted.push_back(node);
+    }
+
+    std::span<const PortRef> inputsOf(std::size_t node) const {
+        return reuse_->roleOf(node) == Reuse::Role::Runs ? plan_.nodes[node].inputs : std::span<const PortRef>();
+    }
+
+    void remember(std::size_t node) {
+        const std::string& id = plan_.nodes[node].id;
+        const auto own = reporter_.with([&](const Report& report) -> std::optional<NodeReport> {
+            const bool hasFault =
+                std::ranges::count(std::span(report.faults).subspan(earlierFaults_), id, &Fault::node) > 0;
+            return hasFault || plan_.nodes[node].isHidden ? std::nullopt : std::optional(*report.find(id));
+        });
+        if (own) {
+            reuse_->keep(node, *own);
         }
     }
 
@@ -188,6 +223,9 @@ private:
         node.op.reset();
         node.progress = 1;
         complain(node.index, tally_->finish(node.index));
+        if (!schedule_.entries.empty()) {
+            remember(node.index);
+        }
         for (const auto& port : node.consumers) {
             for (const InputRef consumer : port) {
                 nodes_[consumer.node].inputs[consumer.input].hasEnded = true;
@@ -209,12 +247,7 @@ private:
     void replay(const Spool& spool, InputRef consumer) {
         std::vector<Leg> legs{{.node = consumer.node, .isCounted = false}};
         attach(legs, {0, 0}, consumer);
-        pump(
-            [&spool, page = std::size_t{0}]() mutable {
-                return page == spool.pages() ? Task()
-                                             : [&spool, at = page++](Outputs& outputs) { outputs[0] = spool.read(at); };
-            },
-            legs);
+        pump(feedOf(spool, 0), legs);
     }
 
     /// Of the last leg.
@@ -222,6 +255,9 @@ private:
         const std::size_t leg = legs.size() - 1;
         const RunningNode& node = nodes_[legs[leg].node];
         for (std::size_t port = 0; port < node.consumers.size(); ++port) {
+            if (auto steps = reuse_->recording({node.index, port}); !steps.empty()) {
+                legs.push_back({node.index, {leg, port}, std::move(steps), false});
+            }
             for (const InputRef consumer : node.consumers[port]) {
                 attach(legs, {leg, port}, consumer);
             }
@@ -439,11 +475,22 @@ private:
     Reporter& reporter_;
     std::vector<bool> isActive_;
     std::vector<std::size_t> sources_;
+    std::optional<Reuse> reuse_;
     std::optional<Tally> tally_;
+    /// How many faults the report had at the start.
+    std::size_t earlierFaults_ = 0;
     std::deque<RunningNode> nodes_;
 };
 
 } // namespace
+
+Feed feedOf(const Spool& spool, std::size_t port) {
+    return [&spool, port, page = std::size_t{0}]() mutable {
+        return page == spool.pages() ? Task() : [&spool, port, at = page++](Outputs& outputs) {
+            outputs[port] = spool.read(at);
+        };
+    };
+}
 
 std::vector<Delivery> execute(const Plan& plan, const Schedule& schedule, Reporter& reporter) {
     std::vector<Delivery> deliveries;

@@ -4,6 +4,7 @@
 #include "core/db/marks.h"
 #include "core/engine/operator.h"
 #include "core/engine/plan.h"
+#include "core/engine/port_cache.h"
 #include "core/engine/reporter.h"
 
 namespace mw {
@@ -18,6 +19,8 @@ struct Schedule {
     bool keepsGoing = false;
     bool oldValues = false;
     std::function<bool(const Batch&)> onRows;
+    /// From PortCache::describe, to reuse what the mode's cache has; otherwise empty.
+    std::vector<PortCache::Entry> entries;
 };
 
 /// What one node has handed over: a change, a file or marks.
@@ -27,6 +30,9 @@ struct Delivery {
     std::shared_ptr<PendingFile> file;
     std::vector<Mark> marks;
 };
+
+/// Gives the spool's rows to that port.
+Feed feedOf(const Spool& spool, std::size_t port);
 
 /// The deliveries come in the plan's order. Throws a Failure or Stopped; with `keepsGoing`, faults go to the reporter.
 std::vector<Delivery> execute(const Plan& plan, const Schedule& schedule, Reporter& reporter);

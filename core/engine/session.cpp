@@ -8,12 +8,13 @@
 
 namespace mw {
 
-Session::Session(const Request& request)
+Session::Session(const Request& request, StandIns standIns)
     : request_(request),
       parameters_(
           request.job.parameters, request.parameters, [this](const Setting& query) { return ask(query); }, faults_),
       connections_(request.job.connections, request.folder, parameters_, request.access,
-                   {request.stop, request.onWait}) {}
+                   {request.stop, request.onWait}),
+      standIns_(std::move(standIns)) {}
 
 void Session::claimTargets() {
     std::multimap<std::string, std::string> tables;

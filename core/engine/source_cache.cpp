@@ -1,8 +1,21 @@
 #include "core/engine/source_cache.h"
 
+#include <QDateTime>
+
 namespace mw {
 
+std::string SourceCache::now() {
+    return QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs).toStdString();
+}
+
+std::shared_ptr<const Spool> SourceCache::latest(const std::string& node) const {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = entries_.find(node);
+    return entry != entries_.end() ? entry->second.second.rows : nullptr;
+}
+
 void SourceCache::clear() {
+    ports_.clear();
     const std::scoped_lock lock(mutex_);
     entries_.clear();
 }
@@ -10,6 +23,7 @@ void SourceCache::clear() {
 void SourceCache::setRowCap(std::optional<std::int64_t> rows) {
     const std::scoped_lock lock(mutex_);
     rowCap_ = rows;
+    ports_.clear();
     std::erase_if(entries_, [](const auto& entry) { return entry.second.second.capped; });
 }
 

@@ -1,6 +1,8 @@
 // Keeps the rows that previews have read from databases, so that an edit does not ask the server again.
 #pragma once
 
+#include "core/engine/port_cache.h"
+
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -22,6 +24,11 @@ public:
         bool capped = false;
     };
 
+    /// What nodes have made of these rows.
+    PortCache& ports() { return ports_; }
+    /// The `run_time` of its previews, which stands still while they share their rows.
+    const std::string& runTime() const { return runTime_; }
+
     /// Forgets everything: to refresh, and after a run.
     void clear();
     /// The most rows read from one source; none for all of them. Forgets what an earlier cap cut short.
@@ -30,10 +37,16 @@ public:
 
     /// `what` tells this node's read from any other that it might make.
     std::optional<Entry> find(const std::string& node, const std::string& what) const;
+    /// Null if it has read nothing.
+    std::shared_ptr<const Spool> latest(const std::string& node) const;
     /// Replaces what the node read before.
     void keep(const std::string& node, const std::string& what, Entry entry);
 
 private:
+    static std::string now();
+
+    const std::string runTime_ = now();
+    PortCache ports_;
     mutable std::mutex mutex_;
     std::optional<std::int64_t> rowCap_ = defaultRowCap;
     std::map<std::string, std::pair<std::string, Entry>> entries_;

@@ -7,7 +7,7 @@
 namespace mw {
 
 Tally::Tally(const Plan& plan, const std::vector<bool>& active, std::optional<PortRef> watched, Reporter& reporter)
-    : plan_(plan), watched_(watched), reporter_(reporter), entries_(plan.nodes.size()),
+    : plan_(plan), watched_(watched), reporter_(reporter), entries_(plan.nodes.size()), isSettled_(plan.nodes.size()),
       flagColumns_(plan.nodes.size()) {
     for (std::size_t node = 0; node < plan.nodes.size(); ++node) {
         const PlanNode& planned = plan.nodes[node];
@@ -46,15 +46,26 @@ bool Tally::hasPlace(PortRef port) const {
     return plan_.nodes[port.node].ports[port.port].isWired || port == watched_;
 }
 
+void Tally::settle(std::size_t node, const NodeReport& known) {
+    change(node, [&](NodeReport& entry) { entry = known; });
+    isSettled_[node] = true;
+}
+
 void Tally::change(std::size_t node, const std::function<void(NodeReport&)>& change) {
+    if (!isSettled_[node]) {
+        read(node, change);
+    }
+}
+
+void Tally::read(std::size_t node, const std::function<void(NodeReport&)>& look) {
     if (entries_[node]) {
-        reporter_.with([&](Report& report) { change(report.nodes[*entries_[node]]); });
+        reporter_.with([&](Report& report) { look(report.nodes[*entries_[node]]); });
     }
 }
 
 std::int64_t Tally::rejected(std::size_t node) {
     std::int64_t rows = 0;
-    change(node, [&](const NodeReport& entry) { rows = entry.rejected; });
+    read(node, [&](const NodeReport& entry) { rows = entry.rejected; });
     return rows;
 }
 
@@ -94,8 +105,8 @@ std::optional<Fault> Tally::finish(std::size_t node) {
     const PortRef own{node, 0};
     for (const PortRef origin :
          planned.inputs.empty() ? std::span(&own, 1) : std::span(planned.inputs).last(planned.ownInputs)) {
-        change(origin.node,
-               [&](NodeReport& entry) { rows += entry.ports[plan_.nodes[origin.node].ports[origin.port].name].rows; });
+        read(origin.node,
+             [&](NodeReport& entry) { rows += entry.ports[plan_.nodes[origin.node].ports[origin.port].name].rows; });
     }
     change(node, [](NodeReport& entry) { entry.finished = true; });
     const std::int64_t refused = rejected(node);

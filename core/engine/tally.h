@@ -19,17 +19,21 @@ public:
     /// Gives a fault if the node has rejected too many.
     std::optional<Fault> finish(std::size_t node);
 
+    /// Takes the report as final: what the node does from now on is not counted.
+    void settle(std::size_t node, const NodeReport& known);
     void change(std::size_t node, const std::function<void(NodeReport&)>& change);
     std::int64_t rejected(std::size_t node);
 
 private:
     bool hasPlace(PortRef port) const;
+    void read(std::size_t node, const std::function<void(NodeReport&)>& look);
 
     const Plan& plan_;
     std::optional<PortRef> watched_;
     Reporter& reporter_;
     /// By node: its place in the report.
     std::vector<std::optional<std::size_t>> entries_;
+    std::vector<bool> isSettled_;
     /// By node and port.
     std::vector<std::vector<std::optional<std::size_t>>> flagColumns_;
 };

@@ -6,8 +6,10 @@ target_link_libraries(designer_driver PUBLIC mapwright_ui Qt6::Network Qt6::Test
 target_compile_definitions(designer_driver PRIVATE MAPWRIGHT_PROGRAM="$<TARGET_FILE:mapwright>")
 add_dependencies(designer_driver mapwright)
 
-foreach(name designer_loads designer_editing designer_files designer_history designer_servers designer_keychain
-    designer_workbooks designer_transforms)
+# Each NAME_test.cpp is a program, and a test called NAME.
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM names REPLACE "_test.cpp$" "")
+foreach(name IN LISTS names)
     add_executable(${name}_test ${name}_test.cpp)
     target_compile_options(${name}_test PRIVATE -O0)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON)

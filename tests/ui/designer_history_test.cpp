@@ -109,7 +109,7 @@ private Q_SLOTS:
         showView(ui, "Table changes");
         QCOMPARE(ui.column("row_flag"), "update,insert");
         QVERIFY(ui.shows("insert 1 row and update 1 row"));
-        ui.shot("52-changes");
+        ui.shot("manual-dimension");
 
         giveRole(ui, "city", "Overwrite");
         QCOMPARE(spelt(ui.setting(id, "overwrite")), "city>town");

@@ -87,7 +87,7 @@ private Q_SLOTS:
         QCOMPARE(ui.column("row_flag"), dynamicFlags);
         QCOMPARE(ui.column("location").split(',')[4], "∅");
         QCOMPARE(ui.bench().canvas().items().wires().front()->look().count, "8");
-        ui.shot("10-example");
+        ui.shot("manual-designer");
 
         ui.click(ui.button("3 update"));
         QCOMPARE(ui.column("city"), "Nagpur,Pune,Kannur");

@@ -70,7 +70,7 @@ private Q_SLOTS:
         QVERIFY(ui.bench().job().faults().empty());
         ui.click(ui.button("Read the SQL"));
         QVERIFY(ui.window().findChild<SqlEditor*>("sqlToTrust")->text().endsWith("from customer"));
-        ui.shot("30-trust");
+        ui.shot("manual-trust");
         ui.press({"Ctrl+T"});
         ui.type("c");
         itemIn(ui, ui.window().findChild<QTreeWidget*>("tables"), "Not trusted yet");

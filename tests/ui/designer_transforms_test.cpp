@@ -104,7 +104,7 @@ private Q_SLOTS:
         ui.addEntry("column", "label", "city || ' ' || total * :rate");
         QTRY_COMPARE(ui.result("columns").section(';', 1, 3),
                      "<b>Graz</b>|0.00|<b>Graz</b> 0.00;Oslo|2.50|Oslo 5.00;(null)|7.00|(null)");
-        ui.shot("91-derive");
+        ui.shot("manual-expression");
 
         ui.click(ui.button("Move up"));
         ui.settle();

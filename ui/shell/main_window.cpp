@@ -114,6 +114,10 @@ QWidget* MainWindow::buildTopBar() {
     exports->setFocusPolicy(Qt::NoFocus);
     exports->setMenu(&exportMenu(*this));
     connect(this, &MainWindow::stateChanged, exports, [this, exports] { exports->setVisible(current() != nullptr); });
+    QPushButton* replay = textButton(tr("Check replay"), "view", [this] { current()->checkReplay(); });
+    replay->setFocusPolicy(Qt::NoFocus);
+    connect(this, &MainWindow::stateChanged, replay, [this, replay] { replay->setVisible(current() != nullptr); });
+    launch->addWidget(replay);
     launch->addWidget(exports);
     launch->addWidget(environment_);
     launch->addWidget(run_);

@@ -112,6 +112,7 @@ void fillViewMenu(const MenuBuilder& view, MainWindow& window) {
     view.addForJob(tr("&Problems"), {"Ctrl+2"}, [](Workbench& bench) { bench.showTab(Workbench::ProblemsTab); });
     view.addForJob(tr("R&un"), {"Ctrl+3"}, [](Workbench& bench) { bench.showTab(Workbench::RunTab); });
     view.addForJob(tr("Pa&st runs"), {"Ctrl+4"}, [](Workbench& bench) { bench.showTab(Workbench::PastRunsTab); });
+    view.addForJob(tr("&Checks"), {"Ctrl+6"}, [](Workbench& bench) { bench.showTab(Workbench::ChecksTab); });
     view.addForJob(tr("&Tables"), {"Ctrl+T"}, &Workbench::showTables);
     view.menu().addSeparator();
     view.addForJob(tr("Next p&anel"), {"F6"}, &Workbench::focusNextPanel);
@@ -130,6 +131,9 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
     job.addForJob(
         tr("&Run"), {"F5"}, [&](Workbench&) { window.run(); }, [](Workbench& bench) { return bench.job().mayRun(); });
     job.addForJob(tr("&Stop"), {"Shift+F5"}, [](Workbench& bench) { bench.job().run.stop(); }, running);
+    job.menu().addSeparator();
+    job.addForJob(tr("Check rep&lay"), {"F7"}, &Workbench::checkReplay);
+    job.addForJob(tr("&Keep as test"), {"Ctrl+Shift+T"}, &Workbench::keepTest);
     job.menu().addSeparator();
     job.addForJob(tr("Read the sources &again"), {"Ctrl+R"}, [](Workbench& bench) { bench.job().refresh(); });
     job.addSwitch(

@@ -10,6 +10,7 @@
 #include "ui/preview/preview_panel.h"
 #include "ui/servers/banners.h"
 #include "ui/servers/table_browser.h"
+#include "ui/shell/checks_panel.h"
 #include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
@@ -127,6 +128,8 @@ QWidget* Workbench::buildResults() {
     results_->addWidget(scrollingPage({allClear, problems}));
     results_->addWidget(scrollingPage({run}));
     results_->addWidget(makePastRuns(job_));
+    checks_ = new ChecksPanel(job_);
+    results_->addWidget(scrollingPage({checks_}));
     tabs_->setObjectName("resultTabs");
 
     connect(canvas_, &Canvas::portPicked, preview, &PreviewPanel::showPort);
@@ -150,11 +153,21 @@ QWidget* Workbench::buildResults() {
         }
     });
 
-    return tabbedPanel(tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs")});
+    return tabbedPanel(tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")});
 }
 
 void Workbench::showTab(Tab tab) {
     tabs_->setCurrentIndex(tab);
+}
+
+void Workbench::checkReplay() {
+    showTab(ChecksTab);
+    checks_->checkReplay();
+}
+
+void Workbench::keepTest() {
+    showTab(ChecksTab);
+    checks_->keepTest();
 }
 
 void Workbench::focusPalette() {

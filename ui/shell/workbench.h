@@ -11,13 +11,14 @@ class QTabBar;
 namespace mw {
 
 class Canvas;
+class ChecksPanel;
 class Inspector;
 class NodeChooser;
 
 class Workbench : public QSplitter {
     Q_OBJECT
 public:
-    enum Tab { RowsTab, ProblemsTab, RunTab, PastRunsTab };
+    enum Tab { RowsTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab };
 
     Workbench(Job job, std::filesystem::path file);
     ~Workbench() override;
@@ -26,6 +27,8 @@ public:
     Canvas& canvas() const { return *canvas_; }
 
     void showTab(Tab tab);
+    void checkReplay();
+    void keepTest();
     void focusPalette();
     /// From the canvas to the inspector, the results and the palette, and round again.
     void focusNextPanel();
@@ -59,6 +62,7 @@ private:
     QStackedWidget* results_;
     QTabBar* sideTabs_;
     QStackedWidget* side_;
+    ChecksPanel* checks_ = nullptr;
 };
 
 } // namespace mw

@@ -183,9 +183,11 @@ std::shared_ptr<CsvInput> bindInput(Binder& binder, const FilePattern& pattern) 
     for (const CsvFile& csv : input->files) {
         input->delimiters.insert(csv.dialect.syntax.delimiter);
         bytes += static_cast<double>(csv.file.size);
+        binder.planned().files.push_back(csv.file.path);
     }
     reportDialect(binder, *input);
     binder.planned().weight = bytes;
+    binder.planned().isQuickToReread = true;
     binder.planned().stamp = [input] {
         std::string stamp;
         for (const CsvFile& csv : input->files) {

@@ -166,6 +166,12 @@ std::optional<Increment> bindIncrement(Binder& binder, const TableReadPlan& plan
         const Int128 value = (mark.value ? increment.read(*mark.value) : Value()).number();
         least = std::min(least.value_or(value), value);
     }
+    if (const auto& standIn = binder.session().standIn(binder.node().id).mark) {
+        least = increment.read(*standIn).number();
+    }
+    if (least && !Value::number(*least).isNull()) {
+        binder.planned().mark = print(Value::number(*least), type);
+    }
     // A look-back that reaches before all values is the same as none.
     if (const Int128 floor = type.isTime()                ? earliestTime
                              : type.kind == Kind::Integer ? std::numeric_limits<std::int64_t>::min()

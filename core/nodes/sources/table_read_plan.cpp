@@ -1,6 +1,7 @@
 #include "core/nodes/sources/table_read_plan.h"
 
 #include "core/base/text.h"
+#include "core/engine/session.h"
 #include "core/values/print.h"
 #include "core/values/spelling.h"
 
@@ -9,14 +10,16 @@
 namespace mw {
 namespace {
 
+bool show(const Batch& batch, std::size_t column, const Spelling::Visitor& visit) {
+    return std::ranges::all_of(std::span(batch.columns[column], batch.rows),
+                               [&](Value cell) { return cell.isNull() || visit(cell.text(), true); });
+}
+
 void survey(Database& database, const Statement& statement, std::size_t column, const Spelling::Visitor& visit) {
     constexpr std::size_t batchRows = 4096;
     const auto cursor = database.read(statement);
-    for (Batch batch = cursor->fetch(batchRows); batch.rows > 0; batch = cursor->fetch(batchRows)) {
-        if (!std::ranges::all_of(std::span(batch.columns[column], batch.rows),
-                                 [&](Value cell) { return cell.isNull() || visit(cell.text(), true); })) {
-            return;
-        }
+    for (Batch batch = cursor->fetch(batchRows); batch.rows > 0 && show(batch, column, visit);) {
+        batch = cursor->fetch(batchRows);
     }
 }
 
@@ -53,6 +56,17 @@ std::optional<double> TableReadPlan::weight() const {
                : std::nullopt;
 }
 
+Table tableOf(Binder& binder, Database& database) {
+    Table table = binder.blaming("table", [&] { return database.table(binder.text("table")); });
+    if (const auto& standIn = binder.session().standIn(binder.node().id).table) {
+        table.exists = true;
+        table.columns = standIn->columns;
+        table.indexes = standIn->indexes;
+        table.counter = standIn->counter;
+    }
+    return table;
+}
+
 TableReadPlan planTableRead(Binder& binder, Table table, Statement query, const std::vector<DeclaredType>& types) {
     const Connections::Entry& connection = binder.connection();
     TableReadPlan plan{.database = connection.database.get(),
@@ -61,14 +75,21 @@ TableReadPlan planTableRead(Binder& binder, Table table, Statement query, const 
                        .raw = table.schema().fields,
                        .place = table.sql.empty() ? binder.node().id : binder.text("connection") + '.' + table.name,
                        .reader = binder.node().id,
-                       .identity = connection.identity};
+                       .identity = connection.identity,
+                       .standIn = binder.session().standIn(binder.node().id).rows};
     plan.stored = std::move(table);
     const auto whole = std::make_shared<const Statement>(plan.statement());
     for (std::size_t column = 0; column < plan.raw.size(); ++column) {
         Field& raw = plan.raw[column];
         const DeclaredType declared = types.empty() ? DeclaredType{raw.type} : types[column];
         Spelling::Rules rules{.format = declared.format, .decimalMark = '.'};
-        if (plan.database->interleavesCursors()) {
+        if (plan.standIn) {
+            rules.survey = [rows = plan.standIn, column](const Spelling::Visitor& visit) {
+                for (std::size_t page = 0; page < rows->pages() && show(rows->read(page), column, visit);) {
+                    ++page;
+                }
+            };
+        } else if (plan.database->interleavesCursors()) {
             rules.survey = [database = plan.database, whole, column](const Spelling::Visitor& visit) {
                 survey(*database, *whole, column, visit);
             };

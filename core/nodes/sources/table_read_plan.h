@@ -25,12 +25,16 @@ struct TableReadPlan {
     /// Whose rows these are in a preview's cache, and of which database.
     std::string reader;
     std::string identity;
+    /// Rows to give in place of the database's.
+    std::shared_ptr<const Spool> standIn;
 
     /// Every column, unless `demand` leaves some out; those are null.
     Statement statement(const Demand& demand = {}) const;
     std::optional<double> weight() const;
 };
 
+/// The node's `table`, or what stands in for it.
+Table tableOf(Binder& binder, Database& database);
 /// Reads `query` if the table has no name. Without `types`, the columns keep their own.
 TableReadPlan planTableRead(Binder& binder, Table table, Statement query = {},
                             const std::vector<DeclaredType>& types = {});

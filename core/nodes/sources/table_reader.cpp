@@ -21,14 +21,15 @@ public:
     /// A preview would rather keep a table for next time, unless it is too large to keep.
     bool awaitsKeys() const override {
         const bool isKept = context_.mode().cache != nullptr && plan_.stored.rowEstimate <= SourceCache::defaultRowCap;
-        return !isKept && KeyFetch::isPromising(plan_, wanted());
+        return !isKept && !plan_.standIn && KeyFetch::isPromising(plan_, wanted());
     }
 
     void finish() override {
-        if (context_.demand(Out).needsNoRows) {
+        if (plan_.standIn) {
+            replay(*plan_.standIn);
+        } else if (context_.demand(Out).needsNoRows) {
             return;
-        }
-        if (KeyFetch fetch(plan_, wanted()); awaitsKeys() && fetch.gather(context_.waitingRows(Out))) {
+        } else if (KeyFetch fetch(plan_, wanted()); awaitsKeys() && fetch.gather(context_.waitingRows(Out))) {
             readKeys(fetch);
         } else if (SourceCache* cache = context_.mode().cache) {
             readThrough(*cache);

@@ -12,7 +12,7 @@ namespace {
 enum Port { Out, Rejected };
 
 Table findTable(Binder& binder, Database& database) {
-    Table table = binder.blaming("table", [&] { return database.table(binder.text("table")); });
+    Table table = tableOf(binder, database);
     if (!table.exists) {
         const auto names = database.tableNames();
         const auto meant = closest(table.name, names);
@@ -42,11 +42,16 @@ void bindTableSource(Binder& binder) {
                      isQuery ? "Give a table or a query, not both." : "Give a table, or else a query.");
     }
     Database& database = *binder.connection().database;
-    database.failIfMissing();
+    const std::optional<Table>& standIn = binder.session().standIn(binder.node().id).table;
+    if (!standIn) {
+        database.failIfMissing();
+    }
     binder.stopIfFaulty();
     Statement query;
     Table table;
-    if (isQuery) {
+    if (isQuery && standIn) {
+        table.columns = standIn->columns;
+    } else if (isQuery) {
         query = binder.blaming(
             "query", [&] { return binder.session().connections().usersSql(database, binder.setting("query").text()); });
         table.columns = binder.blaming("query", [&] { return describeQuery(database, query); });
@@ -75,6 +80,9 @@ void bindTableSource(Binder& binder) {
     binder.output(Rejected, rejected);
     binder.planned().weight = plan.weight();
     binder.planned().database = &database;
+    binder.planned().table = std::make_shared<Table>(table);
+    // A preview keeps what it has read from a database anyway.
+    binder.planned().isQuickToReread = true;
     binder.planned().stamp = [table = plan.table, query] { return table + query.subject(); };
     binder.planned().start = tableReader(std::move(plan));
 }

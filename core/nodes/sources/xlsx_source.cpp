@@ -174,6 +174,7 @@ void bindXlsxSource(Binder& binder) {
     binder.output(Rejected, rejectedLinesSchema());
     constexpr double usualPacking = 2;
     binder.planned().weight = static_cast<double>(plan.table->book.file.size) * usualPacking;
+    binder.planned().files = {plan.table->book.file.path};
     binder.planned().stamp = [table = plan.table] { return table->sheet.name + table->book.file.digest(); };
     binder.planned().start = Binder::factory<XlsxSource>(std::move(plan));
 }

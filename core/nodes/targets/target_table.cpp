@@ -56,7 +56,8 @@ SettingSpecs aroundSettings() {
 }
 
 TargetTable::TargetTable(Binder& binder) : binder_(binder), database_(*binder.connection().database) {
-    table_ = binder.blaming("table", [&] { return database_.table(binder.text("table")); });
+    table_ = tableOf(binder, database_);
+    binder.planned().table = std::make_shared<Table>(table_);
     identity_ = binder.connection().identity + '\n' + folded(table_.sql);
     binder.planned().destination = binder.text("connection") + '.' + table_.name;
     binder.planned().database = &database_;
@@ -236,7 +237,7 @@ void TargetTable::readStored(TargetPlan& plan, bool comparesRows) {
     stored.fields.resize(storedWidth_);
     plan.storedTypes = stored.types();
     plan.readsStored = !isNew_;
-    plan.followsWriter = upstreamRows_.has_value();
+    plan.followsWriter = upstreamRows_ || binder_.session().standIn(binder_.node().id).rows;
     if (upstreamRows_) {
         binder_.readFirst(*upstreamRows_);
     } else if (plan.readsStored) {
@@ -270,7 +271,7 @@ TargetPlan TargetTable::finish(const std::vector<std::size_t>& keys, const std::
     plan.database = &database_;
     const Setting& mode = binder_.setting("mode");
     plan.change.empties = mode == "replace";
-    if (binder_.isOn("rebuild_indexes") && !isNew_) {
+    if (binder_.isOn("rebuild_indexes") && !isNew_ && !binder_.session().standIn(binder_.node().id).table) {
         plan.change.rebuilds = database_.rebuildableIndexes(table_);
     }
     binder_.planned().change = std::make_shared<TableChange>(plan.change);
