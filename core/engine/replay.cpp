@@ -124,11 +124,11 @@ void judge(ReplayCheck::Target& target, const Node& node) {
         target.verdict = inserted == deleted ? Verdict::Safe : Verdict::Updates;
         target.outcome =
             inserted == deleted
-                ? fmt::format("Its {} would be replaced by as many.", counted(deleted, "row"))
-                : fmt::format("Its {} would be replaced by {}.", counted(deleted, "row"), grouped(inserted));
+                ? fmt::format("its {} would be replaced by as many.", counted(deleted, "row"))
+                : fmt::format("its {} would be replaced by {}.", counted(deleted, "row"), grouped(inserted));
     } else if (inserted + deleted > 0) {
         target.verdict = Verdict::Unsafe;
-        target.outcome = fmt::format("It would get {} more and lose {}.{}", counted(inserted, "row"),
+        target.outcome = fmt::format("it would get {} more and lose {}.{}", counted(inserted, "row"),
                                      deleted == 0 ? "none" : grouped(deleted),
                                      node.type == "table_target" && node.settings["mode"] != "upsert"
                                          ? " The mode upsert writes a key only once."
@@ -138,7 +138,7 @@ void judge(ReplayCheck::Target& target, const Node& node) {
         target.outcome = fmt::format("{} would be updated, as happens where a column takes the time of the run.",
                                      counted(updated, "row"));
     } else {
-        target.outcome = "Nothing would be written.";
+        target.outcome = "nothing would be written.";
     }
 }
 

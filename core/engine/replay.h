@@ -23,7 +23,7 @@ struct ReplayCheck {
         Written first;
         Written second;
         Verdict verdict = Verdict::Safe;
-        /// What the second run would do, in a sentence.
+        /// Finishes the sentence "In the second run, ...".
         std::string outcome;
     };
 

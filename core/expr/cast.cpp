@@ -3,6 +3,7 @@
 #include "core/expr/decimal.h"
 #include "core/expr/interval.h"
 #include "core/values/convert.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 #include "core/values/read_time.h"
 #include "core/values/spelling.h"
@@ -25,7 +26,9 @@ Reading rounded(std::string_view text, const Spelling& spelling, Room room) {
 
 Reading fromText(std::string_view text, const Term& term, const Spelling& spelling, Room room) {
     Reading reading =
-        room.type == intervalType ? Interval::parse(text).value() : readValue(text, room.type, spelling, room.arena);
+        room.type == intervalType
+            ? Interval::parse(text).value()
+            : readValue(text, room.type.isFreeDecimal() ? decimalAsWritten : room.type, spelling, room.arena);
     if (reading.fault != nullptr && !reading.isAmbiguous && term.form == Term::Form::Cast &&
         (room.type.precision > 0 || room.type.kind == Kind::Date)) {
         reading = rounded(text, spelling, room);

@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "core/expr/term.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 #include "core/values/read_number.h"
 #include "core/values/spelling.h"
@@ -85,13 +86,10 @@ Scaled<Int> read(Exact number) {
     }
 }
 
-/// The shortest spelling of digits, with a sign perhaps, that have that many decimals.
-[[gnu::noinline]] Value shortest(std::string_view digits, int scale, Room room) {
+/// Of digits, with a sign perhaps, that have that many decimals.
+[[gnu::noinline]] Value spell(std::string_view digits, int scale, Room room) {
     const bool isNegative = digits[0] == '-';
     digits.remove_prefix(isNegative ? 1 : 0);
-    for (scale = digits == "0" ? 0 : scale; scale > 0 && digits.back() == '0'; --scale) {
-        digits.remove_suffix(1);
-    }
     const auto decimals = static_cast<std::size_t>(scale);
     const std::size_t zeros = decimals + 1 - std::min(digits.size(), decimals + 1);
     if (zeros + digits.size() > limits::decimalDigits) {
@@ -114,7 +112,7 @@ Value store(Scaled<Int128> number, Room room) {
     if (type.isFreeDecimal()) {
         std::array<char, longestNumber> digits{};
         char* end = printNumber(digits.data(), Value::number(number.units), {Kind::Integer});
-        return shortest({digits.data(), end}, number.scale, room);
+        return spell({digits.data(), end}, number.scale, room);
     }
     const int zeros = type.scale - number.scale;
     const Int128 bound = powerOfTen((type.precision > 0 ? type.precision : Type::maxPrecision) - zeros);
@@ -131,7 +129,7 @@ Value store(Scaled<Int128> number, Room room) {
 Value store(const Scaled<Big>& number, Room room) {
     const std::string digits = number.units.get_str();
     if (room.type.isFreeDecimal()) {
-        return shortest(digits, number.scale, room);
+        return spell(digits, number.scale, room);
     }
     if (digits.size() - (number.units < 0 ? 1 : 0) > Type::maxPrecision) {
         overflow(room.type);
@@ -200,9 +198,10 @@ Value multiply(Exact left, Exact right, Room room) {
 }
 
 Value divide(Exact left, Exact right, Room room) {
-    return calculateAligned(left, right, quotientScale, room, []<typename Int>(const Int& one, const Int& other, int) {
-        return Scaled<Int>{quotient<Int>(one * ten<Int>(quotientScale), other, Rounding::Nearest), quotientScale};
-    });
+    return shortestDecimal(
+        calculateAligned(left, right, quotientScale, room, []<typename Int>(const Int& one, const Int& other, int) {
+            return Scaled<Int>{quotient<Int>(one * ten<Int>(quotientScale), other, Rounding::Nearest), quotientScale};
+        }));
 }
 
 Value wholeQuotient(Exact left, Exact right, Room room) {
@@ -227,7 +226,7 @@ Value power(Exact base, std::int64_t exponent, Room room) {
     }
     const Exact half{power(base, exponent / 2, room), room.type};
     const Exact square{multiply(half, half, room), room.type};
-    return exponent % 2 == 0 ? square.value : multiply(square, base, room);
+    return shortestDecimal(exponent % 2 == 0 ? square.value : multiply(square, base, room));
 }
 
 Value round(Exact number, std::int64_t decimals, Rounding rounding, Room room) {
@@ -244,7 +243,7 @@ Value round(Exact number, std::int64_t decimals, Rounding rounding, Room room) {
 
 int sign(Exact number) {
     if (number.type.isFreeDecimal()) {
-        return number.value.text()[0] == '-' ? -1 : number.value.text() == "0" ? 0 : 1;
+        return number.value.text()[0] == '-' ? -1 : shortestDecimal(number.value).text() == "0" ? 0 : 1;
     }
     return number.value.number() < 0 ? -1 : number.value.number() == 0 ? 0 : 1;
 }

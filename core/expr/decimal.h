@@ -26,7 +26,7 @@ inline constexpr int quotientScale = 16;
 Value add(Exact left, Exact right, Room room);
 Value subtract(Exact left, Exact right, Room room);
 Value multiply(Exact left, Exact right, Room room);
-/// Rounded to `quotientScale` decimals.
+/// A plain decimal, rounded to `quotientScale` decimals, without zeros at its end.
 Value divide(Exact left, Exact right, Room room);
 /// The whole part of the quotient, and what is left over.
 Value wholeQuotient(Exact left, Exact right, Room room);

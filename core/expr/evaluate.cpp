@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/expr/cast.h"
 #include "core/expr/function.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 
 #include <fmt/core.h>
@@ -67,8 +68,10 @@ void coalesce(const Term& term, Selection open, Value* out, Frame& frame) {
 
 void among(const Term& term, Rows rows, Value* out, Frame& frame) {
     const Values subject = evaluate(*term.arguments[0], rows, frame);
-    const Ordering order(term.arguments[0]->type());
-    const auto less = [&](Value left, Value right) { return order.less(left, right); };
+    const Type type = term.arguments[0]->type();
+    const auto less = [type](Value left, Value right) {
+        return Ordering(type).less(comparable(left, type), comparable(right, type));
+    };
     std::vector<Value> list;
     for (const TermPtr& item : std::span(term.arguments).subspan(1)) {
         list.push_back(*item->constant);

@@ -1,6 +1,7 @@
 #include "core/keyed/row_order.h"
 
 #include "core/base/fault.h"
+#include "core/values/plain_decimal.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -29,7 +30,7 @@ void appendValue(std::string& key, Value value, Type type) {
         appendNumber(key, value.number(), type.precision > digitsInEightBytes ? 16 : 8);
         return;
     }
-    std::string_view text = value.text();
+    std::string_view text = comparable(value, type).text();
     const bool isNegative = type.isFreeDecimal() && text.starts_with('-');
     if (type.isFreeDecimal()) {
         key += isNegative ? '-' : '0';

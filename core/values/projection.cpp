@@ -1,6 +1,7 @@
 #include "core/values/projection.h"
 
 #include "core/values/convert.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 
 #include <algorithm>
@@ -21,6 +22,11 @@ Columns Projection::apply(const Batch& batch, Arena& arena, Refusals& refusals) 
             : use.column
                 ? convertColumn(batch, *use.column, use.from, use.to, arena, refusals)
                 : arena.filled(batch.rows, use.constant ? readConstant(*use.constant, use.to, arena).value : Value());
+        if (use.to.isFreeDecimal()) {
+            Value* shortest = arena.column(batch.rows);
+            std::transform(values, values + batch.rows, shortest, shortestDecimal);
+            values = shortest;
+        }
         if (use.normalise) {
             Value* normal = arena.column(batch.rows);
             std::transform(values, values + batch.rows, normal,

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/values/arena.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 #include "core/values/spelling.h"
 
@@ -26,6 +27,8 @@ struct Number {
     std::string digits;
     int exponent = 0;
     bool hadExponent = false;
+    /// As it is written.
+    int decimals = 0;
 
     bool sameAs(const Number& other) const { return digits == other.digits && exponent == other.exponent; }
 };
@@ -124,6 +127,7 @@ std::optional<Number> parse(std::string_view original, char mark) {
     if (number.digits.empty() || (!text.empty() && !takeExponent(text, number))) {
         return std::nullopt;
     }
+    number.decimals = std::max(-number.exponent, 0);
     const std::size_t kept = number.digits.find_last_not_of('0') + 1;
     number.exponent = kept == 0 ? 0 : number.exponent + static_cast<int>(number.digits.size() - kept);
     number.digits.resize(kept);
@@ -159,7 +163,8 @@ Reading asType(const Number& number, Type type, Arena& arena) {
         return asFloat(number);
     }
     if (type.isFreeDecimal()) {
-        return arena.text(shortestText(number));
+        const int zeros = type == decimalAsWritten ? number.decimals - std::max(-number.exponent, 0) : 0;
+        return arena.text(shortestText(number).append(zeros > 0 && number.exponent >= 0 ? "." : "").append(zeros, '0'));
     }
     const bool isInteger = type.kind == Kind::Integer;
     if (isInteger && number.hadExponent) {
@@ -224,7 +229,7 @@ Value readPlain(std::string_view text, Type type, const Spelling& spelling, Aren
         return Value::real(real);
     }
     if (type.isFreeDecimal()) {
-        for (; decimals > 0 && digits % 10 == 0; --decimals) {
+        for (; type != decimalAsWritten && decimals > 0 && digits % 10 == 0; --decimals) {
             digits /= 10;
         }
         std::array<char, longestNumber> shortest{};

@@ -2,6 +2,7 @@
 #include "core/expr/expression.h"
 #include "core/job/parameters.h"
 #include "core/values/convert.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -46,7 +47,8 @@ std::string outcome(const Expression& expression, Batch batch, std::size_t row) 
     const std::string text = print(value, type);
     require(QByteArrayView(text).isValidUtf8(), "a result is UTF-8");
     const Reading again = readConstant(text, type, batch.newArena());
-    require(again.fault == nullptr && Ordering(type).equal(again.value, value), "a result is a value of its type");
+    require(again.fault == nullptr && Ordering(type).equal(again.value, comparable(value, type)),
+            "a result is a value of its type");
     return '=' + text;
 }
 

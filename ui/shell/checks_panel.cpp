@@ -77,10 +77,11 @@ void ChecksPanel::showReplay(const ReplayCheck& check) {
         : check.verdict == Verdict::Updates ? ""
                                             : "error");
     for (const ReplayCheck::Target& target : check.targets) {
-        replayTargets_->addWidget(wrappedLabel(
-            tr("%1: the first run inserts %2, updates %3 and deletes %4. The second: %5")
-                .arg(toQt(target.destination), toQt(grouped(target.first.inserted)),
-                     toQt(grouped(target.first.updated)), toQt(grouped(target.first.deleted)), toQt(target.outcome))));
+        replayTargets_->addWidget(plainLabel(toQt(target.destination), "strong"));
+        replayTargets_->addWidget(
+            wrappedLabel(tr("The first run inserts %1, updates %2 and deletes %3.\nIn the second, %4")
+                             .arg(toQt(grouped(target.first.inserted)), toQt(grouped(target.first.updated)),
+                                  toQt(grouped(target.first.deleted)), toQt(target.outcome))));
     }
     for (const Fault& fault : check.report.faults) {
         replayTargets_->addWidget(wrappedLabel(toQt(fault.describe()), fault.isError() ? "" : "muted"));

@@ -46,6 +46,8 @@ Type asTimestamp(const Terms& arguments) {
     return arguments[At]->type().kind == Kind::Date ? Type{Kind::Timestamp} : arguments[At]->type();
 }
 
+/// Throws a RowFault if only one of the two times has a zone.
+Type differenceOfTimes(const Terms& both);
 Overload exactRemainder();
 std::vector<Overload> powers();
 

@@ -2,6 +2,7 @@
 #include "core/expr/functions/arithmetic.h"
 #include "core/expr/functions/time_picture.h"
 #include "core/values/convert.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/print.h"
 #include "core/values/read_time.h"
 #include "core/values/spelling.h"
@@ -118,6 +119,18 @@ std::vector<Function> conversionFunctions() {
          "The date that the text spells in that format.",
          {scalar([](Text text, const TimePicture& picture) { return timeAs(picture.read(text), {Kind::Date}); },
                  gives<Kind::Date>)}},
+        {{"to_number"},
+         "text, format",
+         "The number in text that has a decimal point, and commas between its thousands.",
+         {scalar(
+             [](Text text, const NumberPicture& /*checked*/, Room room) {
+                 const Reading reading = readValue(text, decimalAsWritten, Spelling::standard(), room.arena);
+                 if (reading.fault != nullptr) {
+                     throw RowFault{reading.fault};
+                 }
+                 return reading.value;
+             },
+             gives<Kind::Decimal>)}},
         {{"to_timestamp"},
          "text, format | seconds",
          "A timestamptz: from text in that format, taken as UTC, or from seconds since 1970.",

@@ -1,6 +1,7 @@
 // Functions that choose among their arguments, or work out only some of them.
 #include "core/expr/adapter.h"
 #include "core/expr/term_builder.h"
+#include "core/values/plain_decimal.h"
 
 #include <algorithm>
 
@@ -96,12 +97,13 @@ template <bool IsGreatest>
 Overload extreme() {
     return scalar(
         [](Several<Takes::Ordered> values) {
-            const Ordering order(values[0].type);
+            const auto less = [type = values[0].type](Value left, Value right) {
+                return Ordering(type).less(comparable(left, type), comparable(right, type));
+            };
             Value best;
             for (std::size_t at = 0; at < values.size(); ++at) {
                 const Value value = values[at].value;
-                if (best.isNull() ||
-                    (!value.isNull() && (IsGreatest ? order.less(best, value) : order.less(value, best)))) {
+                if (best.isNull() || (!value.isNull() && (IsGreatest ? less(best, value) : less(value, best)))) {
                     best = value;
                 }
             }

@@ -1,6 +1,7 @@
 // Arithmetic and comparisons.
 #include "core/expr/functions/arithmetic.h"
 #include "core/expr/term_builder.h"
+#include "core/values/plain_decimal.h"
 
 namespace mw {
 namespace {
@@ -39,20 +40,12 @@ Value scaled(Span span, Exact factor, Room room) {
         return Exact{exact::multiply(exact::whole(count), factor, {free, room.arena}), free};
     };
     const Exact months = times(spanOf(span).months);
-    if (months.value.text().find('.') != Text::npos) {
+    if (shortestDecimal(months.value).text().find('.') != Text::npos) {
         throw RowFault{"gives part of a month. Use days"};
     }
     return Interval::of(exact::round(months, 0, Rounding::Nearest, whole).integer(),
                         exact::round(times(spanOf(span).micros), 0, Rounding::Nearest, whole).integer())
         .value();
-}
-
-Type differenceOfTimes(const Terms& both) {
-    const auto hasZone = [](const TermPtr& one) { return one->type().kind == Kind::TimestampTz; };
-    if (hasZone(both[0]) != hasZone(both[1])) {
-        throw RowFault{"mixes times with and without a zone. Use AT TIME ZONE on one of them"};
-    }
-    return intervalType;
 }
 
 std::vector<Overload> additions() {
@@ -120,7 +113,7 @@ inline bool holds(Typed<What> left, Typed<What> right) {
         };
         return (Ordering({Kind::Integer}).*Test)(length(left.value), length(right.value));
     }
-    return (Ordering(left.type).*Test)(left.value, right.value);
+    return (Ordering(left.type).*Test)(comparable(left.value, left.type), comparable(right.value, left.type));
 }
 
 constexpr auto isSame = holds<&Ordering::equal, Takes::Comparable>;
@@ -131,6 +124,14 @@ Function operation(const char* name, std::vector<Overload> overloads) {
 }
 
 } // namespace
+
+Type differenceOfTimes(const Terms& both) {
+    const auto hasZone = [](const TermPtr& one) { return one->type().kind == Kind::TimestampTz; };
+    if (hasZone(both[0]) != hasZone(both[1])) {
+        throw RowFault{"mixes times with and without a zone. Use AT TIME ZONE on one of them"};
+    }
+    return intervalType;
+}
 
 Overload exactRemainder() {
     return scalar([](Exact left, Exact right, Room room) { return exact::remainder(left, right, room); },

@@ -301,6 +301,17 @@ std::vector<Function> textFunctions() {
              return repeated(text, times);
          })}},
         {{"reverse"}, "text", "The characters from last to first.", {scalar([](Text text) { return reversed(text); })}},
+        {{"normalize"},
+         "text",
+         "In Unicode's composed form, NFC, so that an é equals an é however it was typed.",
+         {scalar([](Text text) {
+             return QString::fromStdString(' ' + std::string(text))
+                 .normalized(QString::NormalizationForm_C)
+                 .toStdString()
+                 .substr(1);
+         })},
+         {},
+         true},
         {{"ascii"}, "text", "The Unicode number of the first character.", {scalar([](Text text) -> Integer {
              return QString::fromStdString(' ' + std::string(first(text, 1))).toUcs4().value(1);
          })}},

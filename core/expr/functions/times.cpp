@@ -4,6 +4,7 @@
 #include "core/expr/functions/time_fields.h"
 #include "core/expr/term_builder.h"
 #include "core/job/parameters.h"
+#include "core/values/plain_decimal.h"
 #include "core/values/read_time.h"
 
 #include <QTimeZone>
@@ -54,7 +55,7 @@ struct Part {
 };
 
 Value seconds(Int128 micros, Room room) {
-    return exact::round({Value::number(micros), microsAsSeconds}, microsAsSeconds.scale, Rounding::Nearest, room);
+    return shortestDecimal(exact::convert({Value::number(micros), microsAsSeconds}, room));
 }
 
 Value extract(const Part& part, Integer time, Room room) {
@@ -93,6 +94,19 @@ Type typeOfAdded(const Terms& arguments) {
     const Term& unit = *arguments[0];
     const bool isDays = unit.constant && !unit.isNull() && Unit(unit.constant->text()).one.micros % microsPerDay == 0;
     return isDays ? arguments[2]->type() : asTimestamp<2>(arguments);
+}
+
+/// A day that is borrowed comes from the earlier time's month.
+Interval age(Integer time, Integer since) {
+    if (time < since) {
+        return age(since, time).times(-1);
+    }
+    const auto sinceMonth = dateOf(since).year() / dateOf(since).month();
+    const Integer months = (dateOf(time).year() / dateOf(time).month() - sinceMonth).count();
+    const Unit month("month");
+    const Integer rest = (time - month.startOf(time)) - (since - month.startOf(since));
+    const auto daysInMonth = static_cast<unsigned>((sinceMonth / std::chrono::last).day());
+    return rest < 0 ? Interval{months - 1, rest + daysInMonth * microsPerDay} : Interval{months, rest};
 }
 
 class Zone {
@@ -156,6 +170,11 @@ TermPtr clock(TermBuilder& builder, Terms& /*none*/) {
     return builder.cast(builder.parameter(runTimeName), {{Result}});
 }
 
+TermPtr truncateInZone(TermBuilder& builder, Terms& arguments) {
+    const TermPtr local = builder.call("timezone", {arguments[2], builder.cast(arguments[1], {{Kind::TimestampTz}})});
+    return builder.call("timezone", {arguments[2], builder.call("date_trunc", {arguments[0], local})});
+}
+
 template <const std::string_view& Name>
 TermPtr fieldOf(TermBuilder& builder, Terms& arguments) {
     return builder.call("date_part", {builder.text(Name), arguments[0]});
@@ -192,9 +211,11 @@ std::vector<Function> timeFunctions() {
         {{"month"}, "time", "Its month, from 1 to 12.", {}, {1, 1, fieldOf<monthName>}},
         {{"day"}, "time", "Its day of the month.", {}, {1, 1, fieldOf<dayName>}},
         {{"date_trunc"},
-         "unit, time",
-         "The start of its year, quarter, month, week (Monday), day, hour, minute or second.",
-         {scalar([](const Unit& unit, Time time) { return unit.startOf(time.value.integer()); }, asTimestamp<1>)}},
+         "unit, time[, zone]",
+         "The start of its year, quarter, month, week (Monday), day, hour, minute or second; of a timestamptz, in UTC "
+         "or that zone.",
+         {scalar([](const Unit& unit, Time time) { return unit.startOf(time.value.integer()); }, asTimestamp<1>)},
+         {3, 3, truncateInZone}},
         {{"dateadd"},
          "unit, count, time",
          "The time that many units later.",
@@ -207,6 +228,11 @@ std::vector<Function> timeFunctions() {
          {scalar([](const Unit& unit, Time from, Time to) {
              return unit.numberOf(to.value.integer()) - unit.numberOf(from.value.integer());
          })}},
+        {{"age"},
+         "time, since",
+         "The interval between them in years, months and days, as for extract(year FROM age(now, born)).",
+         {scalar([](Time time, Time since) { return age(time.value.integer(), since.value.integer()).value(); },
+                 differenceOfTimes)}},
         {{"add_months"},
          "time, count",
          "That many months later. A day that the month lacks becomes its last.",

@@ -36,7 +36,7 @@ void bindReturns(Binder& binder, MatchPlan& plan, Schema& out) {
             } else {
                 addField(binder, out, field, "returns");
             }
-            plan.returns.add(*use);
+            plan.returns.add(asItCame(*use));
             returned.fields.push_back(field);
         }
     }

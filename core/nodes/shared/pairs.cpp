@@ -23,6 +23,11 @@ std::optional<ColumnUse> bindFrom(Binder& binder, Side side, const Pair& pair, c
     return column ? std::optional(ColumnUse::of(schema, *column, schema[*column].type)) : std::nullopt;
 }
 
+ColumnUse asItCame(ColumnUse use) {
+    use.to = use.column && use.from.type.isFreeDecimal() && use.to.isFreeDecimal() ? Type{Kind::Text} : use.to;
+    return use;
+}
+
 bool useAs(Binder& binder, ColumnUse& use, Type type, const std::string& setting) {
     use.to = type;
     if (!use.constant) {

@@ -8,6 +8,8 @@ namespace mw {
 
 /// A pair's `from` on that side, or its constant; as yet in its own type.
 std::optional<ColumnUse> bindFrom(Binder& binder, Side side, const Pair& pair, const std::string& setting);
+/// For values that only pass through, so that a plain decimal keeps the zeros at its end.
+ColumnUse asItCame(ColumnUse use);
 /// Sets the type that the column or constant is used as. False, with a fault, for a constant that does not fit.
 bool useAs(Binder& binder, ColumnUse& use, Type type, const std::string& setting);
 /// Adds each pair's two ends to `input` and `reference`, in the type in which they are compared.

@@ -21,7 +21,7 @@ void bindColumns(Binder& binder, FileTarget& plan) {
     }
     for (const Pair& pair : pairs) {
         if (const auto use = bindFrom(binder, Side::Input, pair, "columns")) {
-            plan.columns.add(*use);
+            plan.columns.add(asItCame(*use));
             addField(binder, plan.written, {pair.to, use->to}, "columns");
         }
     }

@@ -1,5 +1,7 @@
 #include "core/nodes/transforms/accumulator.h"
 
+#include "core/values/plain_decimal.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,10 +11,12 @@ Column Accumulator::withoutRepeats(const KeyIds& groups, Column values, Arena& a
     Value* fresh = arena.column(groups.size());
     std::ranges::transform(groups, fresh, [](KeyId group) { return Value::number(group); });
     const Type given = total_.argument->type();
+    Value* compared = arena.column(groups.size());
+    std::transform(values, values + groups.size(), compared, [given](Value value) { return comparable(value, given); });
     const std::array types{Type{Kind::Integer}, given == intervalType ? Type{Kind::Integer} : given};
     KeyIndex& seen = seen_ ? *seen_ : seen_.emplace();
     std::size_t known = seen.size();
-    const KeyIds ids = seen.add(makeKeys({fresh, values}, types, groups.size(), {}, arena));
+    const KeyIds ids = seen.add(makeKeys({fresh, compared}, types, groups.size(), {}, arena));
     for (std::size_t row = 0; row < ids.size(); ++row) {
         fresh[row] = ids[row] == known ? values[row] : Value();
         known += ids[row] == known ? 1 : 0;

@@ -34,7 +34,7 @@ void bindSelect(Binder& binder) {
             Field field = use->from;
             field.name = pair.to;
             addField(binder, out, std::move(field), "columns");
-            columns.add(*use);
+            columns.add(asItCame(*use));
         }
     }
     if (binder.has("columns") && binder.setting("columns").items().empty()) {

@@ -109,7 +109,7 @@ void bindUnion(Binder& binder) {
             const auto column = input.find(field.name);
             ColumnUse use =
                 column ? ColumnUse::of(input, *column, field.type) : ColumnUse{.from = field, .to = field.type};
-            columns.add(use);
+            columns.add(asItCame(use));
             use.to = {Kind::Text};
             asText.add(use);
         }

@@ -106,7 +106,7 @@ void bindUnpivot(Binder& binder) {
     value.name = binder.setting("value_to").text();
     UnpivotPlan plan{.place = std::ranges::min(listed)};
     for (const std::size_t column : listed) {
-        plan.values.add(ColumnUse::of(input, column, value.type));
+        plan.values.add(asItCame(ColumnUse::of(input, column, value.type)));
     }
     for (std::size_t column = 0; column < input.size(); ++column) {
         if (std::ranges::count(listed, column) == 0) {

@@ -26,7 +26,7 @@ private:
 
 void ChecksTest::replayTellsWhatASecondRunWouldWrite() {
     setLoad("k,v\n1,a\n2,b\n", byKey);
-    expect(replay(), {"0", {"Safe to run again", "t → dw.t: Nothing would be written."}});
+    expect(replay(), {"0", {"Safe to run again", "t → dw.t: nothing would be written."}});
     setLoad("k,v\n1,a\n2,b\n");
     expect(replay(), {"1", {"Not safe", "2 rows more", "upsert"}});
     setLoad("k,v\n1,a\n2,b\n", R"("mode": "replace")");
@@ -65,7 +65,7 @@ void ChecksTest::replayOfVersionsAndVaults() {
               from +
                   R"("table": "d", "history": ["v"], "effective": "at", "surrogate_key": "id", "current_flag": "cur")"),
          node("h", "hub_target", from + R"("table": "h", "key": "id", "last_seen": "seen")")});
-    expect(replay(), {"0", {"d → dw.d: Nothing", "h → dw.h: 2 rows would be updated"}});
+    expect(replay(), {"0", {"d → dw.d: nothing", "h → dw.h: 2 rows would be updated"}});
 }
 
 void ChecksTest::testNeedsNeitherDatabaseNorInput() {
@@ -80,7 +80,8 @@ void ChecksTest::testNeedsNeitherDatabaseNorInput() {
     };
     set("v * :rate");
     expect(call({"test", "--keep", "t.table", "--set", "rate=2"}), {"0", {"Kept t_table"}});
-    expect(read("load.tests/t_table.test.json"), mentions({R"(["7", "a", "3", null])", R"(["8", "b", "4", "it's"])"}));
+    expect(read("load.tests/t_table.test.json"),
+           mentions({R"(["7", "a", "3.0", null])", R"(["8", "b", "4", "it's"])"}));
     std::filesystem::remove(folder() / "in.csv");
     sql("DROP TABLE t");
     connectionChanges = driver() == "sqlite" ? "" : R"("port": "1")";

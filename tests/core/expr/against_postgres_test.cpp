@@ -35,7 +35,8 @@ const std::map<char, std::vector<Recipe>> recipes{
       {"CAST({<n>|<f>} AS bigint)"},
       {"CAST(<d> - <d> AS bigint)"},
       {"CAST(extract({year|quarter|month|week|day|dow|isodow|doy|isoyear|century} FROM {<d>|<t>}) AS bigint)"},
-      {"CAST(extract({day|hour|minute} FROM <t> - <t>) AS bigint)"}}},
+      {"CAST(extract({day|hour|minute} FROM <t> - <t>) AS bigint)"},
+      {"CAST(extract({year|month|day|hour} FROM age(<t>, <t>)) AS bigint)"}}},
     {'n',
      {{"(<n> {+|-|*|%} {<n>|<i>|0.5|100|-1.25})"},
       {"({<n>|<i>} / {<n>|<i>|3})", "round(CAST({<n>|<i>} AS numeric(900, 400)) / {<n>|<i>|3}, 16)"},
@@ -89,7 +90,10 @@ const std::map<char, std::vector<Recipe>> recipes{
       {"date_trunc('{year|quarter|month|week|day|hour|minute|second}', <t>)"},
       {"(<z> AT TIME ZONE " + zone + ")"},
       {"CAST({<d>|<z>} AS timestamp)"}}},
-    {'z', {{"(<t> AT TIME ZONE " + zone + ")"}, {"(<z> + INTERVAL '{1 month|25 hours}')"}}}};
+    {'z',
+     {{"(<t> AT TIME ZONE " + zone + ")"},
+      {"date_trunc('{day|month}', <z>, " + zone + ")"},
+      {"(<z> + INTERVAL '{1 month|25 hours}')"}}}};
 
 const std::vector<Recipe> recipesOfEverySort{{"CASE WHEN <b> THEN <*> {|ELSE <*>} END"},
                                              {"CASE <i> WHEN 1 THEN <*> WHEN <i> THEN <*> END"},

@@ -90,7 +90,13 @@ void ExpressionTest::overflowIsAnError() {
 void ExpressionTest::untypedTakesTheTypeOfItsPlace() {
     expect(value("u"), "007");
     expect(value("u || '' || (u + 1) || (u = 7) || (u = '7')"), "0078truefalse");
-    expect(value(R"("unit price" * u + [Unit Price])"), "20");
+    expect(value(R"("unit price" * u + [Unit Price])"), "20.00");
+    expect(
+        value(
+            R"("Unit Price" * 2 = 5 AND "Unit Price" IN (2.5, 3) AND "Unit Price" <= 2.5 AND sign("Unit Price" * 0) = 0)"),
+        "true");
+    expect(value("CAST('$1,000.50' AS decimal) || ' ' || to_number('0.0', '9.9') || ' ' || '1.20e1'::decimal"),
+           "1000.50 0.0 12.0");
     expect(value("day > DATE '2024-01-30' AND day < '2024-02-01' AND u < '10'"), "true");
     expect(value("year(day) || ' ' || (day + INTERVAL '1 month')"), "2024 2024-02-29 00:00:00");
     expect(value("to_char(day, 'Mon YY') || to_char(u, 'FM0.0')"), "Jan 247.0");
@@ -101,7 +107,7 @@ void ExpressionTest::untypedTakesTheTypeOfItsPlace() {
 
 void ExpressionTest::spellingOfTheFileSurvivesTrimming() {
     rows_ = "n;p;a;d\n1;1;1,234;01/02/2024\n1;1;2,5 ;13/02/2024\n";
-    expect(value("CAST(trim(a) AS decimal) || '/' || coalesce(a, '0') * 2"), "1.234/2.468 2.5/5");
+    expect(value("CAST(trim(a) AS decimal) || '/' || coalesce(a, '0') * 2"), "1.234/2.468 2.5/5.0");
     expect(value("CAST(trim(d) AS date)"), "2024-02-01 2024-02-13");
     expect(value("CAST(replace(a, ',', '.') AS decimal)"), "1.234 2.5");
     expect(value("TRY_CAST(left(a, 5) AS decimal)"), failed({"1,234", "decimal mark"}));
@@ -159,6 +165,7 @@ void ExpressionTest::times() {
 }
 
 void ExpressionTest::hashes() {
+    expect(value("md5(normalize('e' || chr(769))) = md5('é')"), "true");
     expect(value("md5('é')"), "66ddcd97cfdeabb2f6fb8a999b4bc76f");
     expect(value("sha1('abc')"), "a9993e364706816aba3e25717850c26c9cd0d89d");
     expect(value("sha256('abc')"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");

@@ -13,6 +13,7 @@ class ReshapingTest : public TunedTest {
 
 private slots:
     void deriveReplacesInPlaceAndRejectsRowsAsTheyCame();
+    void zerosAtADecimalsEndAreShownAndNeverCompared();
     void filterAndRouteLoseNoRow();
     void routeNamesAreChecked();
     void assertFailsWithItsMessage();
@@ -44,6 +45,22 @@ void ReshapingTest::deriveReplacesInPlaceAndRejectsRowsAsTheyCame() {
     expect(preview("x"), "n,s,r,one\n-1,a,-1,1\n2,c,0.5,1\n");
     set("n\n", integers_, "derive", R"("columns": [{"name": "a", "value": "b"}, {"name": "", "value": "a +"}])");
     expect(check(), mentions({"no column \"b\"", "Entry 2 has no name", "ends too early"}));
+}
+
+void ReshapingTest::zerosAtADecimalsEndAreShownAndNeverCompared() {
+    write("in.csv", "k,u\na,2.50\nb,2.5\nc,10\n");
+    const std::string fromX = R"("input": "x", )";
+    setJob({csvSource("in"), node("x", "derive", R"("input": "in", "columns": [{"name": "u", "value": "u * 2"}])"),
+            node("kept", "select", fromX + R"("columns": ["u"])"), csvTarget("out", "kept"),
+            node("one", "deduplicate", fromX + R"("keys": ["u"])"), node("sorted", "sort", fromX + R"("by": ["u"])"),
+            node("all", "aggregate", fromX + R"j("columns": [{"name": "n", "value": "count(DISTINCT u)"}])j"),
+            node("groups", "aggregate", fromX + R"("group_by": ["u"])"),
+            tableTarget("t", "x", R"("mode": "upsert", "keys": ["u"])")});
+    expect(run(), "done t +2 ~0 -0");
+    expect(run(), "done t +0 ~0 -0");
+    expect(read("out.csv"), "u\n5.00\n5.0\n20\n");
+    expect(preview("one") + preview("sorted"), "k,u\nb,5.0\nc,20\nk,u\na,5.00\nb,5.0\nc,20\n");
+    expect(preview("all") + preview("groups"), "n\n2\nu\n5\n20\n");
 }
 
 void ReshapingTest::filterAndRouteLoseNoRow() {
@@ -172,7 +189,7 @@ void ReshapingTest::aggregateTotalsGroups() {
         R"j("columns": [{"name": "rows", "value": "count(*)"}, {"name": "total", "value": "sum(u)"},
         {"name": "mean", "value": "avg(n)"}, {"name": "each", "value": "total / rows"}])j";
     set("k,n,u\nb,1,0.10\n,2,\nb,,1.4\nb,2,3\n", integers_, "aggregate", R"("group_by": ["k"], )" + totals);
-    expect(preview("x"), "k,rows,total,mean,each\nb,3,4.5,1.5,1.5\n,1,,2,\n");
+    expect(preview("x"), "k,rows,total,mean,each\nb,3,4.50,1.5,1.5\n,1,,2,\n");
     write("in.csv", "k,n,u\n");
     expect(preview("x"), "k,rows,total,mean,each\n");
     set("k,n,u\n", integers_, "aggregate", totals);
