@@ -54,6 +54,11 @@ public:
     }
 
     bool parse_error(std::size_t at, const std::string& /*token*/, const Json::exception& error) override {
+        if (const std::size_t marker = text_.find("\n<<<<<<<");
+            marker != std::string_view::npos || text_.starts_with("<<<<<<<")) {
+            fail(text_.starts_with('<') ? 0 : marker + 2,
+                 "A merge has left conflict markers here. Keep one side of each conflict, and remove the markers.");
+        }
         const std::string_view what = error.what();
         const std::size_t dash = what.find(" - ");
         const std::string_view reason =
@@ -109,9 +114,13 @@ private:
 /// One thing to a line, so that a change reads well in a diff; short lists and pairs stay together.
 std::string laidOut(const Setting& value, std::size_t depth, std::size_t openLevels) {
     constexpr std::size_t widest = 90;
-    std::string flat = printJson(value);
-    if ((value.items().empty() && value.members().empty()) || (openLevels == 0 && flat.size() <= widest)) {
-        return flat;
+    if (value.items().empty() && value.members().empty()) {
+        return printJson(value);
+    }
+    if (openLevels == 0 && value.items().size() + value.members().size() <= widest) {
+        if (std::string flat = printJson(value); flat.size() <= widest) {
+            return flat;
+        }
     }
     const std::string indent(2 * depth, ' ');
     std::vector<std::string> lines;
@@ -122,7 +131,8 @@ std::string laidOut(const Setting& value, std::size_t depth, std::size_t openLev
         const std::size_t levels = depth > 0 ? 0 : member.isList() ? 2 : 1;
         lines.push_back(fmt::format("{}  {}: {}", indent, printJson(name), laidOut(member, depth + 1, levels)));
     }
-    return fmt::format("{}\n{}\n{}{}", flat.front(), joined(lines, ",\n"), indent, flat.back());
+    return fmt::format("{}\n{}\n{}{}", value.isList() ? '[' : '{', joined(lines, ",\n"), indent,
+                       value.isList() ? ']' : '}');
 }
 
 } // namespace
@@ -162,6 +172,9 @@ std::string printJson(const Setting& setting) {
     case Setting::Shape::Null:
         return "null";
     case Setting::Shape::Text:
+        if (std::ranges::all_of(setting.text(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+            return '"' + setting.text() + '"';
+        }
         return Json(setting.text()).dump(-1, ' ', false, Json::error_handler_t::replace);
     case Setting::Shape::List:
         std::ranges::transform(setting.items(), std::back_inserter(parts), printJson);

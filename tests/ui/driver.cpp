@@ -87,6 +87,11 @@ Driver::Driver() {
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     prepareApplication();
     chooseTheme(qEnvironmentVariableIsSet("MAPWRIGHT_DARK"));
+    restart();
+}
+
+void Driver::restart() {
+    window_.reset();
     window_ = std::make_unique<MainWindow>();
     window_->setGeometry(0, 0, 1366, 768);
     window_->show();

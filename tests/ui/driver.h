@@ -18,6 +18,8 @@ public:
     /// With settings and documents of its own. MAPWRIGHT_DARK picks the dark theme.
     Driver();
 
+    /// Puts a new window in the place of this one, as when the designer is started again.
+    void restart();
     MainWindow& window() { return *window_; }
     Workbench& bench() { return *window_->current(); }
     const Job& job() { return bench().job().document.job(); }

@@ -5,6 +5,7 @@
 #include "core/nodes/node_types.h"
 #include "ui/document/job_edits.h"
 #include "ui/document/job_paths.h"
+#include "ui/document/job_snapshot.h"
 #include "ui/document/strings.h"
 #include "ui/document/trust.h"
 #include "ui/servers/passwords.h"
@@ -14,14 +15,31 @@
 namespace mw {
 namespace {
 
+Node meaningOf(Node node) {
+    node.position.reset();
+    node.settings.remove("label");
+    node.settings.remove("notes");
+    return node;
+}
+
 Job meaningOf(Job job) {
     job.name.clear();
     for (Node& node : job.nodes) {
-        node.position.reset();
-        node.settings.remove("label");
-        node.settings.remove("notes");
+        node = meaningOf(std::move(node));
     }
     return job;
+}
+
+bool meanTheSame(const Job& one, const Job& other) {
+    return one.parameters == other.parameters && one.connections == other.connections &&
+           std::ranges::equal(one.nodes, other.nodes, [](const Node& left, const Node& right) {
+               return left.id == right.id && left.type == right.type &&
+                      (left.settings == right.settings || meaningOf(left) == meaningOf(right));
+           });
+}
+
+bool isForeignFile(const std::filesystem::path& file, const Job& job) {
+    return !file.empty() && needsTrust(job) && !wasTrusted(file, meaningOf(job));
 }
 
 } // namespace
@@ -29,34 +47,28 @@ Job meaningOf(Job job) {
 /// Keeps the folder that its paths were relative to, so that undoing past "Save as" still names the same files.
 class JobDocument::Edit : public QUndoCommand {
 public:
-    Edit(JobDocument& document, const QString& description, Job after, std::string gesture, int foreign = 0)
-        : QUndoCommand(description), document_(document), before_(document.job_), after_(std::move(after)),
-          folder_(document.folder_), gesture_(std::move(gesture)), gestureNumber_(document.gestureNumber_),
-          foreign_(foreign), step_(++document.steps_) {}
+    Edit(JobDocument& document, const QString& description, Job after, std::set<int> foreign, std::string gesture)
+        : QUndoCommand(description), document_(document), before_(document.job_, latestSnapshot(document)),
+          after_(after, before_), fresh_(std::move(after)), folder_(document.folder_), gesture_(std::move(gesture)),
+          gestureNumber_(document.gestureNumber_), foreignBefore_(document.foreign_), foreignAfter_(std::move(foreign)),
+          step_(++document.steps_) {}
 
     int step() const { return step_; }
 
     void amend(int step, const std::function<void(Job&)>& change) const {
+        const auto apply = [&](JobSnapshot& snapshot) {
+            Job job = snapshot.job();
+            change(job);
+            snapshot = {job, snapshot};
+        };
         if (step_ > step) {
-            change(before_);
+            apply(before_);
         }
-        change(after_);
+        apply(after_);
     }
 
-    void undo() override {
-        if (foreign_ > 0) {
-            document_.foreign_.erase(foreign_);
-        }
-        restore(before_);
-    }
-
-    void redo() override {
-        if (foreign_ > 0) {
-            document_.foreign_.insert(foreign_);
-        }
-        restore(after_);
-    }
-
+    void undo() override { restore(before_.job(), foreignBefore_); }
+    void redo() override { restore(fresh_ ? *std::exchange(fresh_, std::nullopt) : after_.job(), foreignAfter_); }
     int id() const override { return gesture_.empty() ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* command) override {
@@ -65,28 +77,39 @@ public:
             return false;
         }
         after_ = next.after_;
-        setObsolete(after_ == before_);
+        setObsolete(before_.job() == document_.job_);
         return true;
     }
 
 private:
-    void restore(const Job& job) { document_.replaceJob(rebased(job, folder_, document_.folder_)); }
+    static const JobSnapshot& latestSnapshot(const JobDocument& document) {
+        static const JobSnapshot none;
+        const QUndoStack& stack = document.undoStack_;
+        return stack.index() > 0 ? static_cast<const Edit*>(stack.command(stack.index() - 1))->after_ : none;
+    }
+
+    void restore(Job job, const std::set<int>& foreign) {
+        document_.replaceJob(rebased(std::move(job), folder_, document_.folder_), foreign);
+    }
 
     JobDocument& document_;
     /// The stack hands its commands out as constants.
-    mutable Job before_;
-    mutable Job after_;
+    mutable JobSnapshot before_;
+    mutable JobSnapshot after_;
+    /// The job of `after_`, until it is first done.
+    std::optional<Job> fresh_;
     std::filesystem::path folder_;
     std::string gesture_;
     int gestureNumber_;
-    int foreign_;
+    std::set<int> foreignBefore_;
+    std::set<int> foreignAfter_;
     int step_;
 };
 
 JobDocument::JobDocument(Job job, std::filesystem::path file, QObject* parent)
     : QObject(parent), job_(std::move(job)), file_(std::move(file)),
       folder_(file_.empty() ? toPath(QDir::currentPath()) : file_.parent_path()) {
-    if (!file_.empty() && needsTrust(job_) && !wasTrusted(file_, meaningOf(job_))) {
+    if (isForeignFile(file_, job_)) {
         foreign_.insert(0);
     }
 }
@@ -163,7 +186,7 @@ void JobDocument::edit(const QString& description, const std::function<void(Job&
     Job after = job_;
     change(after);
     if (after != job_) {
-        undoStack_.push(new Edit(*this, description, std::move(after), gesture));
+        push(description, std::move(after), foreign_, gesture);
     }
 }
 
@@ -171,8 +194,36 @@ void JobDocument::editWithForeign(const QString& description, const std::functio
     Job after = job_;
     change(after);
     if (after != job_) {
-        undoStack_.push(new Edit(*this, description, std::move(after), {}, ++foreignEdits_));
+        std::set<int> foreign = foreign_;
+        foreign.merge(foreignIf(true));
+        push(description, std::move(after), foreign);
     }
+}
+
+void JobDocument::reload(Job job) {
+    const std::set<int> foreign = foreignIf(isForeignFile(file_, job));
+    push(tr("Reload"), std::move(job), foreign);
+    undoStack_.setClean();
+}
+
+void JobDocument::recover(Job job, const std::filesystem::path& folder, bool wasTrusted) {
+    const bool wasEmpty = job_ == Job();
+    if (file_.empty()) {
+        folder_ = folder;
+    }
+    push(tr("Recover"), rebased(std::move(job), folder, folder_), foreignIf(!wasTrusted));
+    if (wasEmpty) {
+        undoStack_.clear();
+        undoStack_.resetClean();
+    }
+}
+
+std::set<int> JobDocument::foreignIf(bool isForeign) {
+    return isForeign ? std::set{++foreignEdits_} : std::set<int>();
+}
+
+void JobDocument::push(const QString& description, Job after, std::set<int> foreign, const std::string& gesture) {
+    undoStack_.push(new Edit(*this, description, std::move(after), std::move(foreign), gesture));
 }
 
 void JobDocument::amend(int step, const std::function<void(Job&)>& change) {
@@ -191,7 +242,7 @@ void JobDocument::amend(int step, const std::function<void(Job&)>& change) {
         undoStack_.resetClean();
     }
     if (changesJob) {
-        replaceJob(std::move(after));
+        replaceJob(std::move(after), foreign_);
     }
 }
 
@@ -216,7 +267,7 @@ void JobDocument::saveAs(const std::filesystem::path& file) {
     file_ = file;
     folder_ = file.parent_path();
     undoStack_.setClean();
-    replaceJob(std::move(moved));
+    replaceJob(std::move(moved), foreign_);
     rememberIfTrusted();
     useEnvironment(environment_.name);
 }
@@ -229,10 +280,14 @@ void JobDocument::setCurrentNode(const std::string& id) {
     }
 }
 
-void JobDocument::replaceJob(Job job) {
-    const bool meansSomethingElse = meaningOf(job) != meaningOf(job_);
+void JobDocument::replaceJob(Job job, std::set<int> foreign) {
+    const bool meansSomethingElse = foreign != foreign_ || !meanTheSame(job, job_);
+    const Node* current = job_.find(currentNode_);
+    const Node* successor = job.find(currentNode_);
+    const bool currentIsGone = !current || !successor || current->type != successor->type;
     job_ = std::move(job);
-    if (!job_.find(currentNode_)) {
+    foreign_ = std::move(foreign);
+    if (currentIsGone) {
         setCurrentNode({});
     }
     Q_EMIT changed();

@@ -43,6 +43,10 @@ public:
     std::string pathTo(const std::filesystem::path& file);
     /// Throws a Failure, and then changes nothing.
     void saveAs(const std::filesystem::path& file);
+    /// Takes what its file now holds, as an undo step. That awaits trust just as if it had been opened.
+    void reload(Job job);
+    /// Takes a job that was unsaved at a crash, with paths relative to `folder`, and the trust that it had then.
+    void recover(Job job, const std::filesystem::path& folder, bool wasTrusted);
 
     /// Whether the analyst has written or agreed to all that is in the job.
     bool isTrusted() const { return std::ranges::includes(accepted_, foreign_); }
@@ -71,7 +75,9 @@ Q_SIGNALS:
 
 private:
     class Edit;
-    void replaceJob(Job job);
+    void push(const QString& description, Job after, std::set<int> foreign, const std::string& gesture = {});
+    std::set<int> foreignIf(bool isForeign);
+    void replaceJob(Job job, std::set<int> foreign);
     void rememberIfTrusted() const;
 
     Job job_;

@@ -4,6 +4,7 @@
 #include "core/engine/check.h"
 #include "core/job/job_file.h"
 #include "core/nodes/node_types.h"
+#include "ui/document/strings.h"
 
 #include <QCryptographicHash>
 #include <QSettings>
@@ -11,17 +12,17 @@
 namespace mw {
 namespace {
 
-QString digest(const std::string& text) {
-    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex();
-}
-
 QString keyOf(const std::filesystem::path& file) {
     std::error_code error;
     const std::filesystem::path real = std::filesystem::weakly_canonical(file, error);
-    return "trustedJobs/" + digest((error ? file : real).string());
+    return "trustedJobs/" + toQt(digestOf((error ? file : real).string()));
 }
 
 } // namespace
+
+std::string digestOf(const std::string& text) {
+    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex().toStdString();
+}
 
 bool isServer(const Setting& connection) {
     return connection["driver"].text() != "sqlite";
@@ -33,11 +34,12 @@ bool needsTrust(const Job& job) {
 }
 
 bool wasTrusted(const std::filesystem::path& file, const Job& job) {
-    return QSettings().value(keyOf(file)).toString() == digest(printJob(job, nodeTypes()));
+    const QString trusted = QSettings().value(keyOf(file)).toString();
+    return !trusted.isEmpty() && trusted == toQt(digestOf(printJob(job, nodeTypes())));
 }
 
 void rememberTrust(const std::filesystem::path& file, const Job& job) {
-    QSettings().setValue(keyOf(file), digest(printJob(job, nodeTypes())));
+    QSettings().setValue(keyOf(file), toQt(digestOf(printJob(job, nodeTypes()))));
 }
 
 } // namespace mw

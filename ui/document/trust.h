@@ -11,6 +11,9 @@ namespace mw {
 bool isServer(const Setting& connection);
 bool needsTrust(const Job& job);
 
+/// SHA-256, in hex.
+std::string digestOf(const std::string& text);
+
 /// Whether the analyst has trusted this file with this content.
 bool wasTrusted(const std::filesystem::path& file, const Job& job);
 void rememberTrust(const std::filesystem::path& file, const Job& job);

@@ -4,12 +4,14 @@
 #include "core/examples/examples.h"
 #include "core/job/job_file.h"
 #include "ui/canvas/canvas.h"
-#include "ui/canvas/tidy_layout.h"
 #include "ui/document/strings.h"
+#include "ui/servers/connection_summary.h"
 #include "ui/servers/environment_picker.h"
+#include "ui/shell/disk_watch.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/job_library.h"
 #include "ui/shell/menus.h"
+#include "ui/shell/recovery.h"
 #include "ui/shell/start_page.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/controls.h"
@@ -44,9 +46,9 @@ int ask(QWidget* window, const QString& question, QMessageBox::StandardButtons a
 } // namespace
 
 MainWindow::MainWindow()
-    : undoGroup_(new QUndoGroup(this)), tabs_(new QTabBar), pages_(new QStackedWidget),
+    : undoGroup_(new QUndoGroup(this)), recovery_(new Recovery(this)), tabs_(new QTabBar), pages_(new QStackedWidget),
       notice_(new Notice(Notice::Tone::Error, tr("Dismiss"), [this] { notice_->say({}); })),
-      status_(plainLabel({}, "muted")), place_(plainLabel({}, "muted")) {
+      status_(plainLabel({}, "muted")), place_(plainLabel({}, "muted")), connections_(plainLabel({}, "muted")) {
     auto* start = new StartPage;
     pages_->addWidget(start);
     tabs_->addTab(tr("Start"));
@@ -54,6 +56,7 @@ MainWindow::MainWindow()
     auto* layout = columnLayout(content);
     layout->addWidget(buildTopBar());
     layout->addWidget(notice_);
+    layout->addWidget(buildRecoveryOffer());
     layout->addWidget(pages_, 1);
     layout->addWidget(buildStatusBar());
     setCentralWidget(content);
@@ -133,7 +136,40 @@ QWidget* MainWindow::buildStatusBar() {
     auto* layout = rowLayout(bar, 20, {14, 5, 14, 4});
     layout->addWidget(status_, 1);
     layout->addWidget(place_);
+    layout->addWidget(connections_);
     return bar;
+}
+
+QWidget* MainWindow::buildRecoveryOffer() {
+    auto* offer = new Notice(Notice::Tone::Warning, tr("Recover"), [this] {
+        recovery_->restoreAll([this](const Draft& draft) -> Workbench& { return benchForDraft(draft); });
+    });
+    offer->layout()->addWidget(textButton(tr("Discard"), "link", [this] { recovery_->discardAll(); }));
+    connect(recovery_, &Recovery::failed, notice_, &Notice::say);
+    connect(recovery_, &Recovery::foundChanged, offer, [this, offer] {
+        QStringList titles;
+        for (const Draft& draft : recovery_->found()) {
+            titles.append(tr("“%1”").arg(draft.title));
+        }
+        offer->say(titles.isEmpty() ? QString()
+                                    : tr("Mapwright stopped unexpectedly, with unsaved changes to %1.")
+                                          .arg(QLocale(QLocale::English).createSeparatedList(titles)));
+        if (!titles.isEmpty() && !current()) {
+            offer->findChild<QPushButton*>()->setFocus();
+        }
+    });
+    return offer;
+}
+
+Workbench& MainWindow::benchForDraft(const Draft& draft) {
+    // Two designers may each have left a draft of one file. The second gets a tab of its own, with no file.
+    const Workbench* taken = benchFor(fromPath(draft.file));
+    if (draft.file.empty() || (taken && taken->disk().holdsUnsavedWork())) {
+        newJob();
+    } else if (!open(fromPath(draft.file))) {
+        addJob({}, draft.file);
+    }
+    return *current();
 }
 
 Workbench* MainWindow::current() const {
@@ -155,9 +191,9 @@ Workbench* MainWindow::benchFor(const QString& file) const {
 }
 
 void MainWindow::addJob(Job job, const std::filesystem::path& file) {
-    placeUnplaced(job);
     auto* bench = new Workbench(std::move(job), file);
     pages_->addWidget(bench);
+    recovery_->follow(*bench);
     undoGroup_->addStack(&bench->job().document.undoStack());
     const int tab = tabs_->addTab({});
     QToolButton* close = iconButton("x-lg", tr("Close"), [this, bench] { closeJob(*bench); });
@@ -186,15 +222,16 @@ bool MainWindow::open(const QString& file) {
         tabs_->setCurrentIndex(pages_->indexOf(bench));
         return true;
     }
-    try {
-        const auto path = std::filesystem::absolute(toPath(file.isEmpty() ? "." : file));
-        addJob(loadJob(path), path);
-        rememberJob(fromPath(path));
-        return true;
-    } catch (const Failure& failure) {
-        notice_->say(toQt(failure.fault().describe()));
+    const auto path = std::filesystem::absolute(toPath(file.isEmpty() ? "." : file));
+    DiskVersion version = DiskVersion::read(path);
+    if (!version.job) {
+        notice_->say(toQt(version.fault));
         return false;
     }
+    addJob(std::move(*version.job), path);
+    current()->disk().setBase(version.digest);
+    rememberJob(fromPath(path));
+    return true;
 }
 
 void MainWindow::openExample(const Example& example) {
@@ -232,7 +269,9 @@ bool MainWindow::saveTo(Workbench& bench, const QString& file) {
         return false;
     }
     try {
-        bench.job().document.saveAs(toPath(file));
+        if (!bench.disk().saveAs(toPath(file))) {
+            return false;
+        }
     } catch (const Failure& failure) {
         notice_->say(toQt(failure.fault().describe()));
         return false;
@@ -245,7 +284,7 @@ bool MainWindow::saveTo(Workbench& bench, const QString& file) {
 bool MainWindow::mayClose(Workbench& bench) {
     bench.finishEditing();
     const JobDocument& document = bench.job().document;
-    if (bench.job().run.isActive() || document.isModified()) {
+    if (bench.job().run.isActive() || bench.disk().holdsUnsavedWork()) {
         tabs_->setCurrentIndex(pages_->indexOf(&bench));
     }
     if (bench.job().run.isActive() && ask(this, tr("“%1” is running. Stop it?").arg(document.title()),
@@ -253,7 +292,7 @@ bool MainWindow::mayClose(Workbench& bench) {
         return false;
     }
     bench.job().run.stop();
-    if (!document.isModified()) {
+    if (!bench.disk().holdsUnsavedWork()) {
         return true;
     }
     const int answer = ask(this, tr("Save the changes to “%1”?").arg(document.title()),
@@ -266,6 +305,7 @@ bool MainWindow::closeJob(Workbench& bench) {
         return false;
     }
     const int tab = pages_->indexOf(&bench);
+    recovery_->forget(bench);
     bench.disconnect(this);
     pages_->removeWidget(&bench);
     tabs_->removeTab(tab);
@@ -280,6 +320,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             event->ignore();
             return;
         }
+    }
+    for (int tab = 1; Workbench* bench = benchAt(tab); ++tab) {
+        recovery_->forget(*bench);
     }
     QSettings().setValue(geometryKey, saveGeometry());
 }
@@ -301,7 +344,7 @@ void MainWindow::stepTab(int step) {
 void MainWindow::refresh() {
     for (int tab = 1; Workbench* each = benchAt(tab); ++tab) {
         const JobDocument& document = each->job().document;
-        const QString title = withoutMnemonic(document.title()) + (document.isModified() ? " •" : "");
+        const QString title = withoutMnemonic(document.title()) + (each->disk().holdsUnsavedWork() ? " •" : "");
         if (tabs_->tabText(tab) != title) {
             tabs_->setTabText(tab, title);
         }
@@ -314,6 +357,8 @@ void MainWindow::refresh() {
     setWindowTitle(document ? document->title().replace("[*]", "[*][*]") + " — Mapwright" : "Mapwright");
     status_->setText(bench ? bench->status() : "Mapwright " MAPWRIGHT_VERSION);
     place_->setText(document ? fromHome(fromPath(document->file())) : QString());
+    connections_->setText(bench ? connectionSummary(bench->job()) : QString());
+    connections_->setHidden(connections_->text().isEmpty());
     environment_->follow(bench ? &bench->job() : nullptr);
     environment_->setVisible(bench != nullptr);
     environment_->setEnabled(!running);

@@ -15,9 +15,11 @@ class QUndoGroup;
 
 namespace mw {
 
+struct Draft;
 class EnvironmentPicker;
 struct Example;
 class Notice;
+class Recovery;
 class Workbench;
 
 class MainWindow : public QMainWindow {
@@ -51,6 +53,8 @@ protected:
 private:
     QWidget* buildTopBar();
     QWidget* buildStatusBar();
+    QWidget* buildRecoveryOffer();
+    Workbench& benchForDraft(const Draft& draft);
     Workbench* benchAt(int tab) const;
     Workbench* benchFor(const QString& file) const;
     void addJob(Job job, const std::filesystem::path& file);
@@ -61,6 +65,7 @@ private:
     void refresh();
 
     QUndoGroup* undoGroup_;
+    Recovery* recovery_;
     QTabBar* tabs_;
     QStackedWidget* pages_;
     Notice* notice_;
@@ -68,6 +73,7 @@ private:
     QPushButton* run_ = nullptr;
     QLabel* status_;
     QLabel* place_;
+    QLabel* connections_;
 };
 
 /// Names the application, so that its settings are found, and gives it its look.

@@ -11,6 +11,8 @@
 #include "ui/servers/banners.h"
 #include "ui/servers/table_browser.h"
 #include "ui/shell/checks_panel.h"
+#include "ui/shell/disk_banner.h"
+#include "ui/shell/disk_watch.h"
 #include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
@@ -57,9 +59,9 @@ QWidget* tabbedPanel(QTabBar* tabs, QStackedWidget* pages, const QStringList& ti
 } // namespace
 
 Workbench::Workbench(Job job, std::filesystem::path file)
-    : job_(std::move(job), std::move(file)), palette_(new NodeChooser), canvas_(new Canvas(job_)),
-      inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget), sideTabs_(new QTabBar),
-      side_(new QStackedWidget) {
+    : job_(std::move(job), std::move(file)), disk_(std::make_unique<DiskWatch>(job_)), palette_(new NodeChooser),
+      canvas_(new Canvas(job_)), inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget),
+      sideTabs_(new QTabBar), side_(new QStackedWidget) {
     auto* top = new QSplitter;
     top->addWidget(buildCanvas());
     top->addWidget(inspector_);
@@ -85,6 +87,7 @@ Workbench::Workbench(Job job, std::filesystem::path file)
     connect(canvas_, &Canvas::nodeOpened, this, [this] { inspector_->reveal(); });
     connect(&job_.document, &JobDocument::changed, this, &Workbench::stateChanged);
     connect(&job_.document.undoStack(), &QUndoStack::indexChanged, this, &Workbench::stateChanged);
+    connect(disk_.get(), &DiskWatch::stateChanged, this, &Workbench::stateChanged);
     connect(&job_.connections, &ConnectionWatch::updated, this, &Workbench::stateChanged);
     connect(&job_.check, &LiveCheck::updated, this, &Workbench::stateChanged);
     connect(&job_.preview, &LivePreview::updated, this, &Workbench::stateChanged);
@@ -113,6 +116,7 @@ QWidget* Workbench::buildSide() {
 QWidget* Workbench::buildCanvas() {
     auto* panel = new QWidget;
     auto* layout = columnLayout(panel);
+    layout->addWidget(makeDiskBanner(*this));
     layout->addWidget(makeTrustBanner(job_, panel));
     layout->addWidget(makeOfflineBanner(job_));
     layout->addWidget(canvas_, 1);

@@ -12,6 +12,7 @@ namespace mw {
 
 class Canvas;
 class ChecksPanel;
+class DiskWatch;
 class Inspector;
 class NodeChooser;
 
@@ -24,6 +25,7 @@ public:
     ~Workbench() override;
 
     OpenJob& job() { return job_; }
+    DiskWatch& disk() const { return *disk_; }
     Canvas& canvas() const { return *canvas_; }
 
     void showTab(Tab tab);
@@ -55,6 +57,7 @@ private:
     void goTo(const Fault& fault);
 
     OpenJob job_;
+    std::unique_ptr<DiskWatch> disk_;
     NodeChooser* palette_;
     Canvas* canvas_;
     Inspector* inspector_;
