@@ -64,6 +64,17 @@ std::string nameKey(std::string_view name) {
 }
 
 bool sameName(std::string_view left, std::string_view right) {
+    // Wide tables compare many names, of which most differ plainly in their last letters.
+    for (auto one = left.rbegin(), other = right.rbegin(); one != left.rend() && other != right.rend();
+         ++one, ++other) {
+        const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
+        if (!isPlain(*one) || !isPlain(*other)) {
+            break;
+        }
+        if ((*one | ' ') != (*other | ' ')) {
+            return false;
+        }
+    }
     return left == right || nameKey(left) == nameKey(right);
 }
 

@@ -9,8 +9,7 @@ namespace mw {
 std::optional<std::size_t> Schema::find(std::string_view name) const {
     auto field = std::ranges::find(fields, name, &Field::name);
     if (field == fields.end()) {
-        const std::string key = nameKey(name);
-        field = std::ranges::find_if(fields, [&](const Field& other) { return nameKey(other.name) == key; });
+        field = std::ranges::find_if(fields, [&](const Field& other) { return sameName(other.name, name); });
     }
     return field == fields.end() ? std::nullopt : std::optional<std::size_t>(field - fields.begin());
 }

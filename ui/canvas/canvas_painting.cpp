@@ -11,6 +11,11 @@
 namespace mw {
 namespace {
 
+/// Zoomed out further than this, small text cannot be read, and hundreds of cards may be in view.
+bool showsDetail(const QPainter& painter) {
+    return painter.transform().m11() >= 0.4;
+}
+
 void paintPorts(QPainter& painter, const NodeCard& card, PortEnd end) {
     for (const std::string& name : card.ports(end)) {
         const QPointF centre = card.portCentre(end, name);
@@ -41,10 +46,28 @@ void paintFlagBar(QPainter& painter, const QRectF& bar, const FlagCounts& counts
     }
 }
 
+void paintDistantCard(QPainter& painter, const NodeCard& card, bool selected) {
+    const Colors& c = colors();
+    const double pixel = 1 / painter.transform().m11();
+    const double edge = selected ? 2 * pixel : pixel;
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.fillRect(card.box(), selected            ? c.accent
+                                 : card.errors > 0   ? c.error
+                                 : card.warnings > 0 ? c.warning
+                                                     : c.line);
+    painter.fillRect(card.box().adjusted(edge, edge, -edge, -edge), card.errors > 0 ? c.errorSoft : c.surface);
+    painter.fillRect(QRectF(14, 14, 30, 30), categoryColor(card.category));
+    paintText(painter, {52, 10, NodeCard::width - 60, 38}, card.title, uiFont(26, QFont::Medium), c.text);
+}
+
 } // namespace
 
 void paintCard(QPainter& painter, const NodeCard& card, bool selected) {
     const Colors& c = colors();
+    if (!showsDetail(painter)) {
+        paintDistantCard(painter, card, selected);
+        return;
+    }
     paintBox(painter, card.box().translated(0, 2), 10, QColor(0, 0, 0, 14));
     paintBox(painter, card.box(), 10, c.surface, selected ? QPen(c.accent, 2) : QPen(c.border, 1.2));
     paintTile(painter, {12, 13, 26, 26}, card.icon, categoryColor(card.category));
@@ -71,6 +94,10 @@ void paintWire(QPainter& painter, const WireLook& wire) {
     const Colors& c = colors();
     const QColor resting = wire.carriesRejects ? c.error : c.line;
     painter.setRenderHint(QPainter::Antialiasing);
+    if (!showsDetail(painter) && !wire.highlighted) {
+        painter.strokePath(wire.path, QPen(resting, 0));
+        return;
+    }
     painter.strokePath(wire.path, QPen(wire.highlighted ? c.accent : resting, wire.highlighted ? 2.4 : 1.6,
                                        wire.carriesRejects ? Qt::DashLine : Qt::SolidLine));
     if (!wire.count.isEmpty()) {

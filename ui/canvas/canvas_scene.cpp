@@ -3,15 +3,14 @@
 
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
+#include "ui/document/whole_counts.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/drawing.h"
-
-#include <QScopedValueRollback>
 
 namespace mw {
 
 NodeItem::NodeItem(std::string id) : id_(std::move(id)) {
-    setFlags(ItemIsSelectable | ItemIsMovable | ItemSendsGeometryChanges);
+    setFlags(ItemIsSelectable | ItemIsMovable);
 }
 
 void NodeItem::setCard(NodeCard card) {
@@ -37,9 +36,7 @@ void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option
 }
 
 QVariant NodeItem::itemChange(GraphicsItemChange change, const QVariant& value) {
-    if (change == ItemPositionHasChanged && scene()) {
-        static_cast<CanvasScene*>(scene())->routeWires();
-    } else if (change == ItemSelectedHasChanged) {
+    if (change == ItemSelectedHasChanged) {
         setZValue(value.toBool() ? 1 : 0);
     }
     return value;
@@ -123,7 +120,9 @@ NodeItem* CanvasScene::nodeAt(QPointF point) const {
 }
 
 WireItem* CanvasScene::wireThrough(const QRectF& area) const {
-    const auto found = std::ranges::find_if(wires_, [&](WireItem* wire) { return wire->shape().intersects(area); });
+    const auto found = std::ranges::find_if(wires_, [&](WireItem* wire) {
+        return wire->boundingRect().intersects(area) && wire->shape().intersects(area);
+    });
     return found == wires_.end() ? nullptr : *found;
 }
 
@@ -158,10 +157,14 @@ void CanvasScene::select(const NodeIds& ids) {
     Q_EMIT selectionChanged();
 }
 
-void CanvasScene::routeWires() {
-    if (mirroring_) {
-        return;
+void CanvasScene::mouseMoveEvent(QGraphicsSceneMouseEvent* event) {
+    QGraphicsScene::mouseMoveEvent(event);
+    if (mouseGrabberItem()) {
+        routeWires();
     }
+}
+
+void CanvasScene::routeWires() {
     for (WireItem* wire : wires_) {
         const Link& link = wire->link();
         wire->setPath(curveBetween(portPosition({link.from.node, link.from.port, PortEnd::Output}),
@@ -173,7 +176,6 @@ void CanvasScene::mirrorJob() {
     const Job& job = job_.document.job();
     const std::vector<Link> links = linksOf(job);
     {
-        const QScopedValueRollback halfDone(mirroring_, true);
         const QSignalBlocker noSelectionChange(this);
         if (!std::ranges::equal(wires_, links, {}, &WireItem::link)) {
             qDeleteAll(std::exchange(wires_, {}));
@@ -195,7 +197,7 @@ void CanvasScene::mirrorJob() {
             }
             const Position position = node.position.value_or(Position{});
             item->setPos(position.x, position.y);
-            item->setCard(NodeCard::of(job, node));
+            item->setCard(NodeCard::of(links, node));
         }
     }
     routeWires();
@@ -205,10 +207,11 @@ void CanvasScene::mirrorJob() {
 
 void CanvasScene::mirrorCounts() {
     const Report& report = job_.counts();
+    const NodeIds counted = wholeNodes(report, job_.document.job());
     for (WireItem* wire : wires_) {
         const Wire& from = wire->link().from;
         const PortReport* port = findPort(report, from);
-        const bool whole = isWhole(report, job_.document.job(), from.node);
+        const bool whole = counted.contains(from.node);
         wire->setCount(port && (whole || port->rows > 0) ? countText(port->rows, whole) : QString());
     }
     for (const auto& [id, item] : nodes_) {

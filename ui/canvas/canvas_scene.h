@@ -73,9 +73,12 @@ public:
     NodeIds selectedNodes() const;
     std::vector<Link> selectedLinks() const;
     void select(const NodeIds& ids);
-    void routeWires();
+
+protected:
+    void mouseMoveEvent(QGraphicsSceneMouseEvent* event) override;
 
 private:
+    void routeWires();
     void mirrorJob();
     void mirrorCounts();
     void mirrorFaults();
@@ -83,7 +86,6 @@ private:
     OpenJob& job_;
     std::map<std::string, NodeItem*> nodes_;
     std::vector<WireItem*> wires_;
-    bool mirroring_ = false;
 };
 
 } // namespace mw

@@ -14,14 +14,14 @@ constexpr double footHeight = 16;
 
 } // namespace
 
-NodeCard NodeCard::of(const Job& job, const Node& node) {
+NodeCard NodeCard::of(const std::vector<Link>& links, const Node& node) {
     const NodeType& type = typeOf(node);
     const std::string caption = type.caption ? type.caption(node) : "";
     NodeCard card{.title = toQt(node.label()),
                   .caption = toQt(caption.empty() ? type.title : caption),
                   .icon = toQt(type.icon),
                   .category = type.category,
-                  .outputs = portsOf(job, node)};
+                  .outputs = portsOf(links, node)};
     for (const Socket& socket : socketsOf(node)) {
         card.inputs.push_back(socket.name);
         if (!socket.wire && (socket.input->isOptional || socket.place > 0)) {
@@ -29,8 +29,7 @@ NodeCard NodeCard::of(const Job& job, const Node& node) {
         }
     }
     // A table's changes are mostly looked at and seldom wired, so they take no room until they are.
-    if (writesTable(node, nodeTypes()) &&
-        std::ranges::count(linksOf(job), Wire{node.id, changesPort}, &Link::from) == 0) {
+    if (writesTable(node, nodeTypes()) && std::ranges::count(links, Wire{node.id, changesPort}, &Link::from) == 0) {
         std::erase(card.outputs, changesPort);
     }
     return card;

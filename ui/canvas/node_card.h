@@ -9,6 +9,8 @@
 
 namespace mw {
 
+struct Link;
+
 enum class PortEnd { Input, Output };
 
 struct NodeCard {
@@ -28,7 +30,7 @@ struct NodeCard {
     int warnings = 0;
 
     /// Without flags or faults, which take no room of their own.
-    static NodeCard of(const Job& job, const Node& node);
+    static NodeCard of(const std::vector<Link>& links, const Node& node);
 
     const std::vector<std::string>& ports(PortEnd end) const { return end == PortEnd::Input ? inputs : outputs; }
     QRectF box() const;

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int rowGap = 34;
 
-int heightOf(const Job& job, const Node& node) {
-    return static_cast<int>(NodeCard::of(job, node).box().height());
+int heightOf(const std::vector<Link>& links, const Node& node) {
+    return static_cast<int>(NodeCard::of(links, node).box().height());
 }
 
 /// Each node stands right of all that feed it, and a source just left of the first that it feeds.
@@ -47,7 +47,7 @@ std::optional<int> levelOfFeeders(const Job& job, const std::vector<Link>& links
     int sum = 0;
     int count = 0;
     for (const Link& link : links) {
-        if (const auto& feeder = job.find(link.from.node)->position; feeder && link.node == node.id) {
+        if (const auto feeder = link.node == node.id ? job.find(link.from.node)->position : std::nullopt) {
             sum += feeder->y;
             ++count;
         }
@@ -77,7 +77,7 @@ void tidyLayout(Job& job) {
         for (Node* node : nodes) {
             top = std::max(top, levelOfFeeders(job, links, *node).value_or(top));
             node->position = {column * columnPitch, top};
-            top += heightOf(job, *node) + rowGap;
+            top += heightOf(links, *node) + rowGap;
         }
     }
 }
@@ -86,10 +86,11 @@ void placeUnplaced(Job& job) {
     if (std::ranges::all_of(job.nodes, [](const Node& node) { return node.position.has_value(); })) {
         return;
     }
+    const std::vector<Link> links = linksOf(job);
     int top = 0;
     for (const Node& node : job.nodes) {
         if (node.position) {
-            top = std::max(top, node.position->y + heightOf(job, node) + rowGap);
+            top = std::max(top, node.position->y + heightOf(links, node) + rowGap);
         }
     }
     Job tidy = job;
@@ -102,13 +103,14 @@ void placeUnplaced(Job& job) {
 
 Position freePlace(const Job& job, Position wanted) {
     constexpr int usualHeight = 110;
+    const std::vector<Link> links = linksOf(job);
     const auto covers = [&](const Node& node) {
         return node.position && std::abs(node.position->x - wanted.x) < NodeCard::width &&
-               wanted.y + usualHeight > node.position->y && wanted.y < node.position->y + heightOf(job, node);
+               wanted.y + usualHeight > node.position->y && wanted.y < node.position->y + heightOf(links, node);
     };
     for (auto other = std::ranges::find_if(job.nodes, covers); other != job.nodes.end();
          other = std::ranges::find_if(job.nodes, covers)) {
-        wanted.y = other->position->y + heightOf(job, *other) + rowGap;
+        wanted.y = other->position->y + heightOf(links, *other) + rowGap;
     }
     return wanted;
 }

@@ -81,6 +81,10 @@ const NodeType& typeOf(const Node& node) {
 }
 
 std::vector<std::string> portsOf(const Job& job, const Node& node) {
+    return portsOf(linksOf(job), node);
+}
+
+std::vector<std::string> portsOf(const std::vector<Link>& links, const Node& node) {
     const NodeType& type = typeOf(node);
     std::vector<std::string> ports;
     for (const OutputSpec& output : type.outputsOf(node)) {
@@ -88,11 +92,9 @@ std::vector<std::string> portsOf(const Job& job, const Node& node) {
             ports.push_back(output.name);
         }
     }
-    for (const Node& other : job.nodes) {
-        for (const Wire& wire : wiresInto(other, nodeTypes())) {
-            if (wire.node == node.id && std::ranges::count(ports, wire.port) == 0) {
-                ports.push_back(wire.port);
-            }
+    for (const Link& link : links) {
+        if (link.from.node == node.id && std::ranges::count(ports, link.from.port) == 0) {
+            ports.push_back(link.from.port);
         }
     }
     return ports;
@@ -123,8 +125,11 @@ std::vector<Link> linksOf(const Job& job) {
 }
 
 NodeIds downstreamOf(const Job& job, const std::string& id) {
-    const std::vector<Link> links = linksOf(job);
-    NodeIds ids{id};
+    return downstreamOfAll(job, {id});
+}
+
+NodeIds downstreamOfAll(const Job& job, NodeIds ids) {
+    const std::vector<Link> links = ids.empty() ? std::vector<Link>() : linksOf(job);
     for (std::size_t known = 0; std::exchange(known, ids.size()) < ids.size();) {
         for (const Link& link : links) {
             if (ids.contains(link.from.node)) {

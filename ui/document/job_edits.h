@@ -34,11 +34,14 @@ struct Link {
 const NodeType& typeOf(const Node& node);
 /// The ports that carry rows as the node is set up, and any others that are wired.
 std::vector<std::string> portsOf(const Job& job, const Node& node);
+/// The same, for many nodes of one job, given its `linksOf`.
+std::vector<std::string> portsOf(const std::vector<Link>& links, const Node& node);
 std::vector<Socket> socketsOf(const Node& node);
 /// Leaves out wires from nodes that are not there.
 std::vector<Link> linksOf(const Job& job);
 /// The node, and every node that depends on its rows.
 NodeIds downstreamOf(const Job& job, const std::string& id);
+NodeIds downstreamOfAll(const Job& job, NodeIds ids);
 
 bool holdsExpressions(const SettingSpec& spec);
 /// A null value removes its setting. Settings that the edits leave without meaning go too.

@@ -4,7 +4,22 @@
 #include "ui/document/job_document.h"
 #include "ui/document/job_edits.h"
 
+#include <QThreadPool>
+
 namespace mw {
+namespace {
+
+/// The outline of a wide job has hundreds of thousands of columns, which take a while even to free.
+std::shared_ptr<Outline> freedInBackground(Outline outline) {
+    return {new Outline(std::move(outline)), [](const Outline* old) {
+                QThreadPool* pool = QThreadPool::globalInstance();
+                if (!pool || !pool->tryStart([old] { delete old; })) {
+                    delete old;
+                }
+            }};
+}
+
+} // namespace
 
 LiveCheck::LiveCheck(JobDocument& document) : document_(document) {
     connect(&document, &JobDocument::meaningChanged, this, &LiveCheck::restart);
@@ -22,10 +37,10 @@ void LiveCheck::restart() {
             });
         };
         try {
-            line.post([this, outline = check(request)] {
-                outline_ = outline;
+            line.post([this, outline = freedInBackground(check(request))] {
+                std::swap(outline_, *outline);
                 Q_EMIT updated();
-                for (const Fault& fault : outline.faults) {
+                for (const Fault& fault : outline_.faults) {
                     Q_EMIT faultFound(fault);
                 }
             });

@@ -7,6 +7,7 @@
 #include "core/nodes/node_types.h"
 #include "ui/document/job_document.h"
 #include "ui/document/strings.h"
+#include "ui/document/whole_counts.h"
 
 namespace mw {
 namespace {
@@ -152,16 +153,7 @@ void LivePreview::finish(const Report& report, bool counted) {
 }
 
 bool isWhole(const Report& report, const Job& job, const std::string& node) {
-    const NodeReport* own = report.find(node);
-    if (!own || !own->finished) {
-        return false;
-    }
-    const auto feedsIt = [&](const std::string& other) {
-        return std::ranges::count(upstreamOf(job, node, nodeTypes()), other) > 0;
-    };
-    return std::ranges::none_of(report.nodes,
-                                [&](const NodeReport& each) { return each.capped && feedsIt(each.id); }) &&
-           std::ranges::none_of(report.faults, [&](const Fault& each) { return each.isError() && feedsIt(each.node); });
+    return wholeNodes(report, job).contains(node);
 }
 
 const PortReport* findPort(const Report& report, const Wire& port) {

@@ -32,7 +32,6 @@ public:
         picker->addItems(cell.choices);
         picker->setCurrentIndex(picker->findText(cell.text.isEmpty() ? cell.hint : cell.text));
         picker->setEditText(cell.text);
-        picker->view()->setMinimumWidth(140);
         auto* self = const_cast<FieldDelegate*>(this);
         connect(picker, &QComboBox::activated, self, [self, picker] {
             Q_EMIT self->commitData(picker);
@@ -130,6 +129,9 @@ void FieldGrid::setRows(Rows rows) {
     setRowCount(std::min(count, rowCount()));
     rows_ = std::move(rows);
     setRowCount(count);
+    // One repaint, instead of a signal for each part of each cell.
+    const QSignalBlocker quiet(model());
+    viewport()->update();
     for (int row = 0; row < count; ++row) {
         for (int column = 0; column < columnCount(); ++column) {
             const Cell& shown = cell(row, column);

@@ -52,7 +52,7 @@ std::size_t Mapping::usualRole() const {
 std::optional<std::size_t> findName(const std::vector<std::string>& names, const std::string& name) {
     auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-        found = std::ranges::find(names, nameKey(name), nameKey);
+        found = std::ranges::find_if(names, [&](const std::string& other) { return sameName(other, name); });
     }
     return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
 }

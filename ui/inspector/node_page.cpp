@@ -106,12 +106,13 @@ void NodePage::refresh() {
     }
     const Job& job = subject_.job().document.job();
     const NodeIds below = downstreamOf(job, subject_.name());
+    const std::vector<Link> links = linksOf(job);
     Picker::Options options{{tr("Not wired"), ""}};
     for (const Node& other : job.nodes) {
         if (below.contains(other.id)) {
             continue;
         }
-        for (const std::string& port : portsOf(job, other)) {
+        for (const std::string& port : portsOf(links, other)) {
             options.emplace_back(toQt(other.label() + (port == defaultPort ? "" : " › " + port)),
                                  toQt(Wire{other.id, port}.text()));
         }

@@ -3,9 +3,10 @@
 
 #include "ui/theme/icons.h"
 
-#include <QAbstractItemView>
+#include <QListView>
 #include <QPainter>
 #include <QScrollArea>
+#include <QStandardItemModel>
 #include <QStyledItemDelegate>
 #include <QWheelEvent>
 
@@ -108,7 +109,6 @@ void clearLayout(QLayout* layout) {
 }
 
 Picker::Picker(QWidget* parent) : QComboBox(parent) {
-    setItemDelegate(new QStyledItemDelegate(this));
     setFocusPolicy(Qt::StrongFocus);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(4);
@@ -125,10 +125,11 @@ void Picker::offer(Options options, const QString& value) {
     if (relisted) {
         options_ = std::move(options);
         clear();
+        QList<QStandardItem*> items;
         for (const auto& [text, meaning] : options_) {
-            addItem(text, meaning);
+            items.emplace_back(new QStandardItem(text))->setData(meaning, Qt::UserRole);
         }
-        view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 24, 480));
+        static_cast<QStandardItemModel*>(model())->invisibleRootItem()->appendRows(items);
     }
     if (!isEditable()) {
         setCurrentIndex(findData(value));
@@ -136,6 +137,22 @@ void Picker::offer(Options options, const QString& value) {
         setCurrentIndex(findData(value));
         setEditText(value);
     }
+}
+
+void Picker::showPopup() {
+    // Not sooner, since a form has many lists, of perhaps hundreds of columns, that are never opened.
+    if (!qobject_cast<QStyledItemDelegate*>(itemDelegate())) {
+        setItemDelegate(new QStyledItemDelegate(this));
+    }
+    int widest = 0;
+    for (int index = 0; index < count(); ++index) {
+        widest = std::max(widest, fontMetrics().horizontalAdvance(itemText(index)));
+    }
+    view()->setMinimumWidth(std::min(widest + 48, 480));
+    if (auto* list = qobject_cast<QListView*>(view())) {
+        list->setUniformItemSizes(true);
+    }
+    QComboBox::showPopup();
 }
 
 void Picker::wheelEvent(QWheelEvent* event) {

@@ -43,6 +43,7 @@ public:
     /// A `value` that is not among the options is shown all the same.
     void offer(Options options, const QString& value);
     QString value() const { return currentData().toString(); }
+    void showPopup() override;
 
 protected:
     void wheelEvent(QWheelEvent* event) override;
