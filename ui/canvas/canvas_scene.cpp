@@ -233,7 +233,9 @@ void CanvasScene::mirrorFaults() {
         for (const Fault& fault : job_.faults()) {
             if (fault.node == id) {
                 ++(fault.isError() ? card.errors : card.warnings);
-                tip.append(toQt(fault.message));
+                if (constexpr int mostInTip = 6; card.errors + card.warnings <= mostInTip) {
+                    tip.append(toQt(fault.message));
+                }
             }
         }
         item->setCard(std::move(card));

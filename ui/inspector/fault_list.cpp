@@ -6,6 +6,8 @@
 #include "ui/document/strings.h"
 #include "ui/theme/controls.h"
 
+#include <span>
+
 namespace mw {
 
 FaultList::FaultList(JobDocument& document) : document_(document) {
@@ -19,13 +21,17 @@ void FaultList::setFaults(std::vector<Fault> faults) {
     }
     faults_ = std::move(faults);
     clearLayout(layout());
-    for (const Fault& fault : faults_) {
+    constexpr std::size_t mostShown = 6;
+    for (const Fault& fault : std::span(faults_).first(std::min(mostShown, faults_.size()))) {
         layout()->addWidget(wrappedLabel(toQt(fault.message), fault.isError() ? "error" : "warning"));
         if (fault.fix && !fault.fix->node.empty()) {
             QWidget* button = fixButton(*fault.fix, document_);
             layout()->addWidget(button);
             layout()->setAlignment(button, Qt::AlignLeft);
         }
+    }
+    if (faults_.size() > mostShown) {
+        layout()->addWidget(wrappedLabel(tr("Problems lists %1 more.").arg(faults_.size() - mostShown), "muted"));
     }
     setVisible(!faults_.empty());
 }

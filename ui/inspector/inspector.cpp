@@ -37,15 +37,20 @@ Inspector::Inspector(OpenJob& job) : job_(job) {
     scrollVertically(this, content);
     setMinimumWidth(320);
     connect(&job.document, &JobDocument::currentNodeChanged, this, &Inspector::showPage);
-    showPage();
+    // In a turn of its own, since opening a large job has enough to do.
+    QTimer::singleShot(0, this, [this] {
+        if (!page_) {
+            showPage();
+        }
+    });
 }
 
 void Inspector::showPage() {
     clearLayout(holder_);
     if (const Node* node = job_.document.job().find(job_.document.currentNode())) {
-        page_ = new NodePage(job_, *node);
+        page_ = new NodePage(job_, *node, widget());
     } else {
-        page_ = new JobPage(job_);
+        page_ = new JobPage(job_, widget());
     }
     holder_->addWidget(page_);
     page_->show();
@@ -55,6 +60,10 @@ void Inspector::showPage() {
 bool Inspector::focusNextPrevChild(bool next) {
     std::vector<QWidget*> controls;
     collectControls(holder_, controls);
+    if (controls.empty()) {
+        // The page that had the focus is being taken away.
+        return false;
+    }
     if (!next) {
         std::ranges::reverse(controls);
     }
@@ -67,6 +76,9 @@ bool Inspector::focusNextPrevChild(bool next) {
 }
 
 void Inspector::reveal(const std::string& setting) {
+    if (!page_) {
+        showPage();
+    }
     auto* nodePage = dynamic_cast<NodePage*>(page_);
     QWidget* row = nodePage ? nodePage->reveal(setting) : nullptr;
     if (!nodePage && setting == environmentsSetting) {

@@ -19,10 +19,11 @@
 
 namespace mw {
 
-JobPage::JobPage(OpenJob& job)
-    : job_(job), name_(new QLineEdit), faults_(new FaultList(job.document)), connections_(columnLayout(nullptr, 8)),
-      parameters_(new FieldGrid({tr("Name"), tr("Default value")})), refusal_(wrappedLabel(passwordRefusal(), "error")),
-      queries_(columnLayout(nullptr, 8)), environments_(makeEnvironmentForm(job)) {
+JobPage::JobPage(OpenJob& job, QWidget* parent)
+    : QWidget(parent), job_(job), name_(new QLineEdit), faults_(new FaultList(job.document)),
+      connections_(columnLayout(nullptr, 8)), parameters_(new FieldGrid({tr("Name"), tr("Default value")})),
+      refusal_(wrappedLabel(passwordRefusal(), "error")), queries_(columnLayout(nullptr, 8)),
+      environments_(makeEnvironmentForm(job)) {
     name_->setPlaceholderText(tr("Name this job"));
     name_->setProperty("setting", "name");
     parameters_->setProperty("setting", "parameters");

@@ -18,7 +18,7 @@ inline constexpr const char* environmentsSetting = "environments";
 
 class JobPage : public QWidget {
 public:
-    explicit JobPage(OpenJob& job);
+    JobPage(OpenJob& job, QWidget* parent);
 
     /// Gives the focus to the form of environments, and returns it.
     QWidget* revealEnvironments();

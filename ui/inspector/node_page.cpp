@@ -18,9 +18,9 @@ constexpr const char* wiresSection = "Wires";
 
 } // namespace
 
-NodePage::NodePage(OpenJob& job, const Node& node)
-    : subject_(job, Subject::Kind::Node, node.id), name_(new QLineEdit),
-      form_(new SettingForm(subject_, typeOf(node).sentence, {"label"})) {
+NodePage::NodePage(OpenJob& job, const Node& node, QWidget* parent)
+    : QWidget(parent), subject_(job, Subject::Kind::Node, node.id), name_(new QLineEdit),
+      form_(new SettingForm(subject_, typeOf(node).sentence, {"label"}, this)) {
     const NodeType& type = typeOf(node);
     name_->setPlaceholderText(toQt(node.id));
     name_->setProperty("setting", "label");

@@ -16,7 +16,7 @@ struct Socket;
 
 class NodePage : public QWidget {
 public:
-    NodePage(OpenJob& job, const Node& node);
+    NodePage(OpenJob& job, const Node& node, QWidget* parent);
 
     /// Gives the focus to a setting or an input, and returns what to scroll to.
     QWidget* reveal(const std::string& setting);

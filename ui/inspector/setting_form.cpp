@@ -21,8 +21,9 @@ constexpr int fieldHeight = 28;
 
 } // namespace
 
-SettingForm::SettingForm(Subject subject, const std::string& sentence, const std::vector<std::string>& elsewhere)
-    : subject_(std::move(subject)), main_(columnLayout(nullptr, rowSpacing, {0, 0, 0, rowSpacing})),
+SettingForm::SettingForm(Subject subject, const std::string& sentence, const std::vector<std::string>& elsewhere,
+                         QWidget* parent)
+    : QWidget(parent), subject_(std::move(subject)), main_(columnLayout(nullptr, rowSpacing, {0, 0, 0, rowSpacing})),
       otherFaults_(new FaultList(subject_.job().document)) {
     columnLayout(this)->addLayout(main_);
     main_->addWidget(otherFaults_);
@@ -87,10 +88,11 @@ bool SettingForm::isShown(const std::string& setting) const {
 
 SettingForm::Row& SettingForm::addRow(const std::string& group, QLayout* content) {
     Row row{.widget = new QWidget, .faults = new FaultList(subject_.job().document), .group = group};
+    // From the outside in, since each change of parent styles all that is inside anew.
+    (group.empty() ? main_ : section(group))->addWidget(row.widget);
     auto* layout = columnLayout(row.widget, 4);
     layout->addLayout(content);
     layout->addWidget(row.faults);
-    (group.empty() ? main_ : section(group))->addWidget(row.widget);
     return rows_.emplace_back(row);
 }
 

@@ -21,7 +21,7 @@ class SettingForm : public QWidget {
 public:
     /// The settings that `sentence` names in braces are shown in it. Those in `elsewhere` are left out.
     explicit SettingForm(Subject subject, const std::string& sentence = {},
-                         const std::vector<std::string>& elsewhere = {});
+                         const std::vector<std::string>& elsewhere = {}, QWidget* parent = nullptr);
 
     /// Beneath the settings that are always in view.
     void addWidget(QWidget* widget);

@@ -191,7 +191,7 @@ Workbench* MainWindow::benchFor(const QString& file) const {
 }
 
 void MainWindow::addJob(Job job, const std::filesystem::path& file) {
-    auto* bench = new Workbench(std::move(job), file);
+    auto* bench = new Workbench(std::move(job), file, pages_);
     pages_->addWidget(bench);
     recovery_->follow(*bench);
     undoGroup_->addStack(&bench->job().document.undoStack());

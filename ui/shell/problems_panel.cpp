@@ -8,6 +8,13 @@
 #include "ui/theme/icons.h"
 
 namespace mw {
+namespace {
+
+/// One wrong wire can make hundreds of faults, and each entry takes a millisecond to lay out.
+constexpr std::size_t pageSize = 15;
+
+} // namespace
+
 ProblemsPanel::ProblemsPanel(JobDocument& document) : document_(document) {
     columnLayout(this, 8);
 }
@@ -18,10 +25,37 @@ void ProblemsPanel::setFaults(std::vector<Fault> faults) {
         return;
     }
     faults_ = std::move(faults);
+    showPage(first_ < faults_.size() ? first_ : 0);
+}
+
+void ProblemsPanel::showPage(std::size_t first) {
+    first_ = first;
     clearLayout(layout());
-    for (const Fault& fault : faults_) {
-        layout()->addWidget(entryFor(fault));
+    if (faults_.size() > pageSize) {
+        layout()->addWidget(pager());
     }
+    for (std::size_t index = first; index < std::min(first + pageSize, faults_.size()); ++index) {
+        layout()->addWidget(entryFor(faults_[index]));
+    }
+}
+
+QWidget* ProblemsPanel::pager() {
+    const std::size_t end = std::min(first_ + pageSize, faults_.size());
+    auto* bar = new QWidget;
+    auto* row = rowLayout(bar, 12);
+    row->addWidget(plainLabel(tr("%1 to %2 of %3").arg(first_ + 1).arg(end).arg(faults_.size()), "muted"));
+    const auto addTurn = [&](const QString& text, std::size_t first) {
+        QPushButton* button = textButton(text, "link", [this, text, first] {
+            showPage(first);
+            layout()->itemAt(0)->widget()->findChild<QPushButton*>(text)->setFocus();
+        });
+        button->setObjectName(text);
+        row->addWidget(button);
+    };
+    addTurn(tr("Previous"), ((first_ > 0 ? first_ : faults_.size()) - 1) / pageSize * pageSize);
+    addTurn(tr("Next"), end < faults_.size() ? end : 0);
+    row->addStretch();
+    return bar;
 }
 
 QWidget* ProblemsPanel::entryFor(const Fault& fault) {

@@ -19,10 +19,14 @@ Q_SIGNALS:
     void faultChosen(const mw::Fault& fault);
 
 private:
+    void showPage(std::size_t first);
+    QWidget* pager();
     QWidget* entryFor(const Fault& fault);
 
     JobDocument& document_;
     std::vector<Fault> faults_;
+    /// The first of those in view.
+    std::size_t first_ = 0;
 };
 
 } // namespace mw

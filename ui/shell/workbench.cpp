@@ -40,41 +40,38 @@ QWidget* scrollingPage(std::initializer_list<QWidget*> parts) {
 }
 
 /// Pages beneath the tabs that choose among them.
-QWidget* tabbedPanel(QTabBar* tabs, QStackedWidget* pages, const QStringList& titles) {
+void layOutTabs(QWidget* panel, QTabBar* tabs, QStackedWidget* pages, const QStringList& titles) {
     tabs->setExpanding(false);
     for (const QString& title : titles) {
         tabs->addTab(title);
     }
     QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
-    auto* panel = new QWidget;
     auto* head = rowLayout(nullptr, 0, {6, 0, 0, 0});
     head->addWidget(tabs);
     auto* layout = columnLayout(panel);
     layout->addLayout(head);
     layout->addWidget(horizontalRule());
     layout->addWidget(pages, 1);
-    return panel;
 }
 
 } // namespace
 
-Workbench::Workbench(Job job, std::filesystem::path file)
-    : job_(std::move(job), std::move(file)), disk_(std::make_unique<DiskWatch>(job_)), palette_(new NodeChooser),
-      canvas_(new Canvas(job_)), inspector_(new Inspector(job_)), tabs_(new QTabBar), results_(new QStackedWidget),
-      sideTabs_(new QTabBar), side_(new QStackedWidget) {
-    auto* top = new QSplitter;
-    top->addWidget(buildCanvas());
+Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
+    : QSplitter(parent), job_(std::move(job), std::move(file)), disk_(std::make_unique<DiskWatch>(job_)),
+      palette_(new NodeChooser), canvas_(new Canvas(job_)), inspector_(new Inspector(job_)), tabs_(new QTabBar),
+      results_(new QStackedWidget), sideTabs_(new QTabBar), side_(new QStackedWidget) {
+    // From the outside in, since each change of parent styles all that is inside anew.
+    buildSide(new QWidget(this));
+    auto* middle = new QSplitter(Qt::Vertical, this);
+    auto* top = new QSplitter(middle);
+    buildCanvas(new QWidget(top));
     top->addWidget(inspector_);
     top->setStretchFactor(0, 1);
     top->setSizes({784, 356});
-    auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(top);
-    middle->addWidget(buildResults());
+    buildResults(new QWidget(middle));
     middle->setSizes({550, 450});
     palette_->setObjectName("palette");
     palette_->setMinimumWidth(150);
-    addWidget(buildSide());
-    addWidget(middle);
     setStretchFactor(1, 1);
     setSizes({200, 1140});
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle, top}) {
@@ -104,26 +101,25 @@ Workbench::~Workbench() {
     }
 }
 
-QWidget* Workbench::buildSide() {
+void Workbench::buildSide(QWidget* panel) {
+    layOutTabs(panel, sideTabs_, side_, {tr("Nodes"), tr("Tables")});
     auto* tables = new TableBrowser(job_);
     side_->addWidget(palette_);
     side_->addWidget(tables);
     sideTabs_->setObjectName("sideTabs");
     connect(tables, &TableBrowser::chosen, canvas_, &Canvas::add);
-    return tabbedPanel(sideTabs_, side_, {tr("Nodes"), tr("Tables")});
 }
 
-QWidget* Workbench::buildCanvas() {
-    auto* panel = new QWidget;
+void Workbench::buildCanvas(QWidget* panel) {
     auto* layout = columnLayout(panel);
     layout->addWidget(makeDiskBanner(*this));
     layout->addWidget(makeTrustBanner(job_, panel));
     layout->addWidget(makeOfflineBanner(job_));
     layout->addWidget(canvas_, 1);
-    return panel;
 }
 
-QWidget* Workbench::buildResults() {
+void Workbench::buildResults(QWidget* panel) {
+    layOutTabs(panel, tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")});
     auto* preview = new PreviewPanel(job_);
     auto* problems = new ProblemsPanel(job_.document);
     QLabel* allClear = plainLabel(tr("No problems."), "muted");
@@ -156,8 +152,6 @@ QWidget* Workbench::buildResults() {
             showTab(RowsTab);
         }
     });
-
-    return tabbedPanel(tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")});
 }
 
 void Workbench::showTab(Tab tab) {

@@ -21,7 +21,7 @@ class Workbench : public QSplitter {
 public:
     enum Tab { RowsTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab };
 
-    Workbench(Job job, std::filesystem::path file);
+    Workbench(Job job, std::filesystem::path file, QWidget* parent);
     ~Workbench() override;
 
     OpenJob& job() { return job_; }
@@ -51,9 +51,9 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QWidget* buildSide();
-    QWidget* buildCanvas();
-    QWidget* buildResults();
+    void buildSide(QWidget* panel);
+    void buildCanvas(QWidget* panel);
+    void buildResults(QWidget* panel);
     void goTo(const Fault& fault);
 
     OpenJob job_;

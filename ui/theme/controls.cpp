@@ -114,6 +114,7 @@ Picker::Picker(QWidget* parent) : QComboBox(parent) {
     setMinimumContentsLength(4);
     setInsertPolicy(NoInsert);
     setMaxVisibleItems(16);
+    static_cast<QListView*>(view())->setUniformItemSizes(true);
 }
 
 void Picker::offer(Options options, const QString& value) {
@@ -149,9 +150,6 @@ void Picker::showPopup() {
         widest = std::max(widest, fontMetrics().horizontalAdvance(itemText(index)));
     }
     view()->setMinimumWidth(std::min(widest + 48, 480));
-    if (auto* list = qobject_cast<QListView*>(view())) {
-        list->setUniformItemSizes(true);
-    }
     QComboBox::showPopup();
 }
 

@@ -88,9 +88,12 @@ void TargetTable::reserve(const std::vector<std::string>& names) {
 }
 
 std::optional<std::size_t> TargetTable::column(const Field& field, const std::string& setting) {
-    const auto named = std::ranges::find(table_.columns, field.name, &TableColumn::name);
-    auto found = named != table_.columns.end() ? std::optional<std::size_t>(named - table_.columns.begin())
-                                               : table_.schema().find(field.name);
+    auto named = std::ranges::find(table_.columns, field.name, &TableColumn::name);
+    if (named == table_.columns.end()) {
+        named = std::ranges::find_if(table_.columns, [&](const auto& each) { return sameName(each.name, field.name); });
+    }
+    auto found =
+        named != table_.columns.end() ? std::optional<std::size_t>(named - table_.columns.begin()) : std::nullopt;
     if (trimmed(field.name).empty()) {
         binder_.fault(setting, "A column has no name. Give it one.");
         return std::nullopt;
