@@ -25,6 +25,10 @@ struct Arguments {
     bool replay = false;
     std::string example;
     std::string folder;
+    std::string column;
+    /// What to export, and where to.
+    std::string exported;
+    std::string destination;
     std::stop_token stop;
 };
 
@@ -36,6 +40,8 @@ int testCommand(const Arguments& arguments);
 int marksCommand(const Arguments& arguments);
 int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);
+int exportCommand(const Arguments& arguments);
+int lineageCommand(const Arguments& arguments);
 int functionsCommand(const Arguments& arguments);
 
 /// Loads the job. A value for a parameter that only another of the call's jobs has is left out.

@@ -57,6 +57,20 @@ public:
         addLimit(history, "The most runs to list; the default is 20");
         history.add_flag("--json", arguments_.json, "Prints each run as a line of JSON");
 
+        CLI::App& lineage = addJobCommand("lineage", "Says where a column comes from", lineageCommand);
+        lineage.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
+        lineage.add_option("COLUMN", arguments_.column, "One of that port's columns")->required();
+
+        CLI::App& exports = addJobCommand(
+            "export", "Writes a copy of the job or its mapping sheet, or prints its command line", exportCommand);
+        exports
+            .add_option(
+                "WHAT", arguments_.exported,
+                "The job, a folder with its input files, the mapping sheet, or the line for a shell or for cron")
+            ->required()
+            ->check(CLI::IsMember({"job", "folder", "mapping", "command", "cron"}));
+        exports.add_option("TO", arguments_.destination, "A new file, or a new or empty folder");
+
         add("functions", "Lists the functions of expressions", functionsCommand);
 
         CLI::App& example =

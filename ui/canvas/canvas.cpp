@@ -279,6 +279,7 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     }
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    Q_EMIT menuWanted(menu);
     menu->addAction(tr("Add a node here"), this, &Canvas::quickAdd);
     menu->addAction(tr("Copy"), this, [this] { commands_.copy(); })->setDisabled(scene_->selectedNodes().empty());
     menu->addAction(tr("Delete"), this, [this] { commands_.removeSelection(); });

@@ -5,6 +5,8 @@
 #include "ui/canvas/wire_drag.h"
 #include "ui/canvas/zoom_view.h"
 
+#include <QMenu>
+
 namespace mw {
 
 class NodeChooser;
@@ -27,6 +29,8 @@ Q_SIGNALS:
     /// The analyst wants to get at the settings of the current node.
     void nodeOpened();
     void portPicked(const mw::Wire& port);
+    /// The context menu is about to open, for others to add to.
+    void menuWanted(QMenu* menu);
     void jobDropped(const QString& file);
 
 protected:

@@ -1,11 +1,11 @@
 // What the analyst can do to the nodes on a canvas.
 #include "ui/canvas/canvas_commands.h"
 
+#include "core/exports/job_paths.h"
 #include "core/job/job_file.h"
 #include "core/nodes/node_types.h"
 #include "ui/canvas/tidy_layout.h"
 #include "ui/document/job_document.h"
-#include "ui/document/job_paths.h"
 #include "ui/document/strings.h"
 #include "ui/document/trust.h"
 

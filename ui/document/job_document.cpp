@@ -1,10 +1,10 @@
 // An open job: its file, its undo stack, and the node that the analyst is looking at.
 #include "ui/document/job_document.h"
 
+#include "core/exports/job_paths.h"
 #include "core/job/job_file.h"
 #include "core/nodes/node_types.h"
 #include "ui/document/job_edits.h"
-#include "ui/document/job_paths.h"
 #include "ui/document/job_snapshot.h"
 #include "ui/document/strings.h"
 #include "ui/document/trust.h"

@@ -6,6 +6,7 @@
 #include "ui/document/strings.h"
 #include "ui/inspector/setting_editor.h"
 #include "ui/inspector/setting_form.h"
+#include "ui/load_as/load_as_panel.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/icons.h"
 
@@ -27,6 +28,9 @@ NodePage::NodePage(OpenJob& job, const Node& node, QWidget* parent)
     typeIntoDocument(name_, job.document);
     auto* layout = columnLayout(this, 12);
     layout->addLayout(pageHeading(tileIcon(toQt(type.icon), categoryColor(type.category)), name_, toQt(type.summary)));
+    if (type.category == Category::Source) {
+        layout->addWidget(new LoadAsPanel(job, node.id));
+    }
     layout->addWidget(form_);
     if (!type.inputs.empty()) {
         wires_ = form_->section(wiresSection);

@@ -2,6 +2,7 @@
 #include "ui/inspector/subject.h"
 
 #include "core/db/drivers.h"
+#include "ui/columns/column_renames.h"
 #include "ui/document/job_edits.h"
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
@@ -73,7 +74,9 @@ void Subject::set(const QString& description, const std::vector<Setting::Member>
 
 void Subject::change(Job& job, const std::vector<Setting::Member>& edits) const {
     if (Node* node = job.find(name_); node && kind_ == Kind::Node) {
-        changeSettings(node->settings, specs(), edits);
+        Node edited = *node;
+        changeSettings(edited.settings, specs(), edits);
+        ColumnRenames::of(*job_).replaceNode(job, edited);
     } else if (kind_ == Kind::Connection && job.connections.has(name_)) {
         Setting connection = job.connections[name_];
         changeSettings(connection, connectionSettings(), edits);

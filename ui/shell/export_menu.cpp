@@ -1,6 +1,7 @@
 // The Export menu, which stands in the top bar and under File.
 #include "ui/shell/export_menu.h"
 
+#include "ui/shell/job_exports.h"
 #include "ui/shell/main_window.h"
 
 #include <QMenu>
@@ -13,6 +14,7 @@ QMenu& exportMenu(MainWindow& window) {
     }
     auto* menu = new QMenu(MainWindow::tr("E&xport"), &window);
     menu->setObjectName("exportMenu");
+    addJobExports(*menu, window);
     QObject::connect(&window, &MainWindow::stateChanged, menu,
                      [&window, menu] { menu->menuAction()->setEnabled(window.current() != nullptr); });
     return *menu;

@@ -4,10 +4,14 @@
 #include "core/base/text.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/node_chooser.h"
+#include "ui/columns/column_renames.h"
+#include "ui/columns/path_panel.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/inspector.h"
 #include "ui/inspector/job_page.h"
+#include "ui/load_as/load_as_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/preview/rows_grid.h"
 #include "ui/servers/banners.h"
 #include "ui/servers/table_browser.h"
 #include "ui/shell/checks_panel.h"
@@ -65,7 +69,7 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
     auto* middle = new QSplitter(Qt::Vertical, this);
     auto* top = new QSplitter(middle);
     buildCanvas(new QWidget(top));
-    top->addWidget(inspector_);
+    buildInspector(new QWidget(top));
     top->setStretchFactor(0, 1);
     top->setSizes({784, 356});
     buildResults(new QWidget(middle));
@@ -79,6 +83,9 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
         splitter->setChildrenCollapsible(false);
     }
     setFocusProxy(canvas_);
+    for (RowsGrid* grid : findChildren<RowsGrid*>()) {
+        path_->serve(*grid);
+    }
 
     connect(palette_, &NodeChooser::chosen, canvas_, &Canvas::add);
     connect(canvas_, &Canvas::nodeOpened, this, [this] { inspector_->reveal(); });
@@ -115,7 +122,41 @@ void Workbench::buildCanvas(QWidget* panel) {
     layout->addWidget(makeDiskBanner(*this));
     layout->addWidget(makeTrustBanner(job_, panel));
     layout->addWidget(makeOfflineBanner(job_));
+    remark_ = new Notice(Notice::Tone::Warning, tr("Dismiss"), [this] { remark({}); });
+    remark_->setObjectName("remark");
+    connect(&ColumnRenames::of(job_), &ColumnRenames::noted, this, &Workbench::remark);
+    connect(&job_.document.undoStack(), &QUndoStack::canRedoChanged, remark_, [this](bool isUndone) {
+        if (isUndone) {
+            remark({});
+        }
+    });
+    layout->addWidget(remark_);
     layout->addWidget(canvas_, 1);
+}
+
+void Workbench::buildInspector(QWidget* panel) {
+    path_ = new PathPanel(job_, canvas_->items(), *inspector_);
+    auto* layout = columnLayout(panel);
+    layout->addWidget(inspector_);
+    layout->addWidget(path_);
+    connect(canvas_, &Canvas::nodeOpened, path_, &PathPanel::dismiss);
+    connect(canvas_, &Canvas::menuWanted, this, [this](QMenu* menu) {
+        path_->dismiss();
+        for (LoadAsPanel* offers : inspector_->findChildren<LoadAsPanel*>()) {
+            if (offers->isVisible()) {
+                offers->addOffersTo(*menu);
+            }
+        }
+    });
+}
+
+void Workbench::remark(const QString& text) {
+    constexpr qsizetype mostLines = 5;
+    const qsizetype further = text.count('\n') + 1 - mostLines;
+    remark_->say(further > 1
+                     ? text.section('\n', 0, mostLines - 1) + tr("\nAnd %1 more: point here to read all.").arg(further)
+                     : text);
+    remark_->setToolTip(further > 1 ? plainTip(text) : QString());
 }
 
 void Workbench::buildResults(QWidget* panel) {
@@ -180,9 +221,11 @@ void Workbench::showTables() {
 
 void Workbench::focusNextPanel() {
     const QWidget* focus = QApplication::focusWidget();
-    if (canvas_->isAncestorOf(focus)) {
+    if (canvas_->isAncestorOf(focus) && path_->isVisible()) {
+        path_->setFocus();
+    } else if (canvas_->isAncestorOf(focus)) {
         inspector_->reveal();
-    } else if (inspector_->isAncestorOf(focus)) {
+    } else if (inspector_->parentWidget()->isAncestorOf(focus)) {
         tabs_->setFocus(Qt::TabFocusReason);
     } else if (tabs_->parentWidget()->isAncestorOf(focus)) {
         side_->currentWidget()->setFocus();
@@ -192,11 +235,13 @@ void Workbench::focusNextPanel() {
 }
 
 void Workbench::showJobSettings() {
+    path_->dismiss();
     job_.document.setCurrentNode({});
     inspector_->reveal();
 }
 
 void Workbench::showEnvironments() {
+    path_->dismiss();
     job_.document.setCurrentNode({});
     inspector_->reveal(environmentsSetting);
 }
@@ -217,12 +262,14 @@ void Workbench::finishEditing() {
 }
 
 void Workbench::goTo(const Fault& fault) {
+    path_->dismiss();
     job_.document.setCurrentNode(job_.document.job().find(fault.node) ? fault.node : "");
     inspector_->goTo(fault);
 }
 
 void Workbench::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape) {
+        path_->dismiss();
         canvas_->setFocus();
     } else {
         QSplitter::keyPressEvent(event);

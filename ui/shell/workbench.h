@@ -15,6 +15,8 @@ class ChecksPanel;
 class DiskWatch;
 class Inspector;
 class NodeChooser;
+class Notice;
+class PathPanel;
 
 class Workbench : public QSplitter {
     Q_OBJECT
@@ -39,6 +41,8 @@ public:
     void showEnvironments();
     /// Puts into the job what is being typed in a field that waits for Enter.
     void finishEditing();
+    /// Says it above the canvas, until it is dismissed or undone.
+    void remark(const QString& text);
     /// One sentence for the status bar.
     QString status() const;
 
@@ -53,6 +57,7 @@ protected:
 private:
     void buildSide(QWidget* panel);
     void buildCanvas(QWidget* panel);
+    void buildInspector(QWidget* panel);
     void buildResults(QWidget* panel);
     void goTo(const Fault& fault);
 
@@ -61,6 +66,8 @@ private:
     NodeChooser* palette_;
     Canvas* canvas_;
     Inspector* inspector_;
+    PathPanel* path_ = nullptr;
+    Notice* remark_ = nullptr;
     QTabBar* tabs_;
     QStackedWidget* results_;
     QTabBar* sideTabs_;

@@ -4,8 +4,20 @@
 #include "core/job/job.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace mw {
+
+struct PathUse {
+    std::string path;
+    /// The node's id, or the connection's name.
+    std::string owner;
+    bool isOfConnection = false;
+    bool isWritten = false;
+};
+
+/// Replaces every path in the job's connections and nodes.
+void respellPaths(Job& job, const std::function<std::string(const PathUse&)>& respell);
 
 std::string relativePath(const std::filesystem::path& file, const std::filesystem::path& folder);
 bool hasRelativePaths(Job job);

@@ -1,8 +1,8 @@
 // Keeps a job's relative paths pointing at the same files when the job moves.
-#include "ui/document/job_paths.h"
+#include "core/exports/job_paths.h"
 
 #include "core/db/drivers.h"
-#include "ui/document/job_edits.h"
+#include "core/nodes/node_types.h"
 
 #include <functional>
 
@@ -25,25 +25,33 @@ bool isRelative(const std::string& path, const Setting& parameters) {
 }
 
 void respellRelativePaths(Job& job, const Respell& respell) {
-    const auto visit = [&](Setting& settings, const SettingSpecs& specs) {
-        for (const SettingSpec& spec : specs) {
-            const bool isPath = spec.kind == SettingKind::InputFile || spec.kind == SettingKind::OutputFile;
-            const std::string& path = settings[spec.name].text();
-            if (isPath && applies(spec, specs, settings) && isRelative(path, job.parameters)) {
-                settings.set(spec.name, respell(path));
-            }
-        }
-    };
-    for (Node& node : job.nodes) {
-        visit(node.settings, typeOf(node).settings);
-    }
-    for (auto [name, settings] : std::vector(job.connections.members())) {
-        visit(settings, connectionSettings());
-        job.connections.set(name, settings);
-    }
+    respellPaths(
+        job, [&](const PathUse& use) { return isRelative(use.path, job.parameters) ? respell(use.path) : use.path; });
 }
 
 } // namespace
+
+void respellPaths(Job& job, const std::function<std::string(const PathUse&)>& respell) {
+    const auto visit = [&](const std::string& owner, bool isOfConnection, Setting& settings,
+                           const SettingSpecs& specs) {
+        for (const SettingSpec& spec : specs) {
+            const bool isPath = spec.kind == SettingKind::InputFile || spec.kind == SettingKind::OutputFile;
+            const std::string& path = settings[spec.name].text();
+            if (isPath && applies(spec, specs, settings) && !path.empty()) {
+                settings.set(spec.name, respell({path, owner, isOfConnection, spec.kind == SettingKind::OutputFile}));
+            }
+        }
+    };
+    for (auto [name, settings] : std::vector(job.connections.members())) {
+        visit(name, true, settings, connectionSettings());
+        job.connections.set(name, settings);
+    }
+    for (Node& node : job.nodes) {
+        if (const NodeType* type = findType(nodeTypes(), node.type)) {
+            visit(node.id, false, node.settings, type->settings);
+        }
+    }
+}
 
 std::string relativePath(const fs::path& file, const fs::path& folder) {
     return (withoutLinks(file.parent_path()) / file.filename()).lexically_proximate(withoutLinks(folder)).string();
