@@ -39,6 +39,7 @@ core_room(engine USES db files LIBRARIES TBB::tbb)
 core_room(nodes USES engine expr keyed)
 core_room(columns USES engine expr)
 core_room(exports USES columns nodes LIBRARIES SQLite::SQLite3)
+core_room(browse USES engine keyed LIBRARIES TBB::tbb)
 core_room(examples USES db LIBRARIES Qt6::Sql SQLite::SQLite3)
 
 set(examples ${PROJECT_SOURCE_DIR}/resources/examples)
@@ -46,4 +47,4 @@ file(GLOB_RECURSE example_files CONFIGURE_DEPENDS ${examples}/*)
 qt_add_resources(mapwright_examples examples PREFIX /examples BASE ${examples} FILES ${example_files})
 
 add_library(mapwright_core INTERFACE)
-target_link_libraries(mapwright_core INTERFACE mapwright_nodes mapwright_exports mapwright_examples)
+target_link_libraries(mapwright_core INTERFACE mapwright_nodes mapwright_exports mapwright_browse mapwright_examples)

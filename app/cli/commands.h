@@ -14,6 +14,7 @@ struct Arguments {
     std::optional<std::string> environment;
     int threads = 0;
     bool dryRun = false;
+    bool profile = false;
     bool json = false;
     std::string port;
     std::optional<std::int64_t> limit;
@@ -34,6 +35,7 @@ struct Arguments {
 
 int runCommand(const Arguments& arguments);
 int previewCommand(const Arguments& arguments);
+int profileCommand(const Arguments& arguments);
 int checkCommand(const Arguments& arguments);
 int replayCommand(const Arguments& arguments);
 int testCommand(const Arguments& arguments);

@@ -31,6 +31,10 @@ public:
         preview.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
         addLimit(preview, "The most rows to print; on a terminal the default is 100");
         addThreads(preview);
+        preview
+            .add_flag("--profile", arguments_.profile,
+                      "Prints each column's nulls, distinct values, range and histogram")
+            ->excludes("--limit");
 
         CLI::App& check =
             addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);

@@ -17,8 +17,7 @@ Report previewAsTable(const Request& request, PreviewOptions options, std::size_
     ProgressBar bar;
     options.oldValues = true;
     options.onProgress = [&](const Report& now) { bar.show(now); };
-    // One row more shows whether there are more.
-    options.onColumns = [&](const Schema& schema) { rows.emplace(schema, limit + 1); };
+    options.onColumns = [&](const Schema& schema) { rows.emplace(schema); };
     options.onRows = [&](const Batch& batch) {
         rows->add(batch);
         return rows->size() <= limit;
@@ -67,6 +66,9 @@ Report previewAsCsv(const Request& request, PreviewOptions options, std::size_t 
 } // namespace
 
 int previewCommand(const Arguments& arguments) {
+    if (arguments.profile) {
+        return profileCommand(arguments);
+    }
     constexpr std::int64_t rowsOnTerminal = 100;
     const Request request = requestFor(arguments.jobs[0], arguments);
     const PreviewOptions options{.tuning = {arguments.threads}, .port = Wire::parse(arguments.port)};

@@ -1,4 +1,4 @@
-// The rows of a preview, kept for a grid. One thread may add while others read.
+// The rows of a preview, kept for a grid in small pages, most of them on disk. One thread may add while others read.
 #pragma once
 
 #include "core/values/flag.h"
@@ -10,8 +10,6 @@ class Batch;
 
 class PreviewRows {
 public:
-    static constexpr std::size_t defaultLimit = 100'000;
-
     struct Cell {
         /// In the output spelling; absent for null.
         std::optional<std::string> text;
@@ -27,16 +25,25 @@ public:
         std::vector<Cell> cells;
     };
 
-    /// Keeps the first `limit` rows of each flag, so that a rare flag is found far down a long input.
-    explicit PreviewRows(Schema schema, std::size_t limit = defaultLimit);
+    explicit PreviewRows(Schema schema);
     ~PreviewRows();
 
     const Schema& schema() const;
+    std::optional<std::size_t> flagColumn() const;
+    /// Like reading, it throws a Failure if the disk refuses.
     void add(const Batch& batch);
 
-    /// The rows kept of one flag, or without one the port's first rows. It only ever grows.
+    /// The rows of one flag, or without one all. It only ever grows.
     std::size_t size(std::optional<Flag> flag = {}) const;
     Row row(std::size_t index, std::optional<Flag> flag = {}) const;
+    /// Where that row lies among all, from 0.
+    std::size_t position(std::size_t index, std::optional<Flag> flag) const;
+
+    std::size_t pages() const;
+    std::size_t bytes() const;
+    Batch page(std::size_t page) const;
+    /// The position of the page's first row. The page after the last starts at `size()`.
+    std::size_t startOf(std::size_t page) const;
 
 private:
     struct State;

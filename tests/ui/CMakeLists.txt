@@ -22,5 +22,8 @@ target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)
 
+add_executable(grid_benchmark ../benchmarks/grid_benchmark.cpp)
+target_link_libraries(grid_benchmark PRIVATE mapwright_ui)
+
 add_executable(designer_benchmark ../benchmarks/designer_benchmark.cpp)
 target_link_libraries(designer_benchmark PRIVATE mapwright_ui)

@@ -6,6 +6,7 @@
 #include "ui/inspector/column_mapper.h"
 #include "ui/inspector/field_grid.h"
 #include "ui/inspector/inspector.h"
+#include "ui/preview/preview_panel.h"
 #include "ui/preview/rows_grid.h"
 #include "ui/servers/sql_editor.h"
 #include "ui/theme/theme.h"
@@ -137,9 +138,11 @@ void Driver::settle() {
         "a pause in the typing");
     waitUntil(
         [this] {
-            return !window_->current() ||
-                   (!bench().job().document.proposals().isWorking() && !bench().job().connections.isTrying() &&
-                    bench().job().check.isCurrent() && !bench().job().preview.isWorking());
+            return !window_->current() || (!bench().job().document.proposals().isWorking() &&
+                                           !bench().job().connections.isTrying() && bench().job().check.isCurrent() &&
+                                           (!bench().job().preview.rows() || bench().job().preview.rowsAreStale() ||
+                                            bench().rows().isSettled()) &&
+                                           !bench().job().preview.isWorking());
         },
         "the check and the preview");
     finishLayouts();
@@ -329,7 +332,7 @@ void Driver::changeLine(const std::string& to, const QString& choice) {
 }
 
 QTableView& Driver::grid() {
-    return *bench().findChild<RowsGrid*>();
+    return *bench().findChild<RowsGrid*>("rows");
 }
 
 QString Driver::column(const QString& name) {

@@ -29,8 +29,10 @@ NodeCard NodeCard::of(const std::vector<Link>& links, const Node& node) {
         }
     }
     // A table's changes are mostly looked at and seldom wired, so they take no room until they are.
-    if (writesTable(node, nodeTypes()) && std::ranges::count(links, Wire{node.id, changesPort}, &Link::from) == 0) {
-        std::erase(card.outputs, changesPort);
+    for (const char* port : {changesPort, comparedPort}) {
+        if (writesTable(node, nodeTypes()) && std::ranges::count(links, Wire{node.id, port}, &Link::from) == 0) {
+            std::erase(card.outputs, port);
+        }
     }
     return card;
 }

@@ -11,6 +11,7 @@ using NodeIds = std::set<std::string>;
 
 inline constexpr const char* tablePort = "table";
 inline constexpr const char* changesPort = "changes";
+inline constexpr const char* comparedPort = "compared";
 
 /// Where one wire can end. An input that takes a list has one for each of its wires, and a spare: "input 1", "input 2".
 struct Socket {

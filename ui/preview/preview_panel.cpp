@@ -7,11 +7,14 @@
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/fault_list.h"
+#include "ui/preview/filter_bar.h"
 #include "ui/preview/flag_chips.h"
-#include "ui/preview/rows_grid.h"
+#include "ui/preview/grid_pair.h"
+#include "ui/preview/rows_export.h"
 #include "ui/preview/table_views.h"
 #include "ui/theme/controls.h"
 
+#include <QLineEdit>
 #include <QSplitter>
 
 namespace mw {
@@ -53,21 +56,34 @@ PreviewPanel::PreviewPanel(OpenJob& job)
                         [this] { job_.preview.setPaused(!job_.preview.isPaused()); })),
       cap_(new Notice(Notice::Tone::Warning, tr("Read all rows"), [this] { job_.preview.setRowCap({}); })),
       fault_(new Notice(Notice::Tone::Error, tr("Show problems"), [this] { Q_EMIT problemsWanted(); })),
-      grid_(new RowsGrid), sides_(new QSplitter) {
+      grids_(new GridPair), sides_(new QSplitter), controls_(new QWidget), find_(new QLineEdit),
+      filters_(new FilterBar), export_(new RowsExport) {
     ports_->setObjectName("port");
     ports_->setAccessibleName(tr("Port"));
-    ports_->setFixedWidth(140);
+    ports_->setFixedWidth(120);
     summary_->setObjectName("rowSummary");
     summary_->setMinimumWidth(1);
     pause_->setCheckable(true);
-    setFocusProxy(grid_);
+    summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    find_->setObjectName("find");
+    find_->setPlaceholderText(tr("Find a key or value"));
+    find_->setAccessibleName(find_->placeholderText());
+    find_->setClearButtonEnabled(true);
+    find_->setMaximumWidth(220);
+    chips_->setMinimumWidth(1);
+    setFocusProxy(&grids_->main());
+
+    auto* controls = rowLayout(controls_, 8, {8, 0, 8, 0});
+    controls->addWidget(summary_, 1);
+    controls->addWidget(pause_);
+    controls->addWidget(iconButton("arrow-clockwise", tr("Read the sources again"), [this] { job_.refresh(); }));
 
     auto* bar = rowLayout(nullptr, 8, {12, 6, 8, 6});
     bar->addWidget(ports_);
     bar->addWidget(chips_);
-    bar->addWidget(summary_, 1);
-    bar->addWidget(pause_);
-    bar->addWidget(iconButton("arrow-clockwise", tr("Read the sources again"), [this] { job_.refresh(); }));
+    bar->addStretch();
+    bar->addWidget(find_, 1);
+    bar->addWidget(iconButton("funnel", tr("Filter by a column"), [this] { editFilter(); }));
     sides_->setHandleWidth(1);
     sides_->addWidget(new QWidget);
     sides_->setStretchFactor(0, 1);
@@ -76,12 +92,19 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     auto* layout = columnLayout(sides_->widget(0));
     layout->addWidget(views_);
     layout->addLayout(bar);
+    layout->addWidget(filters_);
+    layout->addWidget(export_);
     layout->addWidget(cap_);
     layout->addWidget(fault_);
-    layout->addWidget(grid_, 1);
+    layout->addWidget(grids_, 1);
 
     connect(ports_, &QComboBox::activated, this, [this] { showPort(Wire::parse(ports_->value().toStdString())); });
-    connect(grid_, &RowsGrid::rowChosen, this, &PreviewPanel::rowChosen);
+    listenToGrids();
+    connect(find_, &QLineEdit::textChanged, this, &PreviewPanel::refresh);
+    connect(find_, &QLineEdit::returnPressed, this, [this] { setFocus(); });
+    connect(filters_, &FilterBar::changed, this, &PreviewPanel::refresh);
+    connect(filters_, &FilterBar::finished, this, [this] { setFocus(); });
+    connect(&lister_, &RowLister::answered, this, &PreviewPanel::refresh);
     connect(chips_, &FlagChips::filterChanged, this, &PreviewPanel::refresh);
     connect(&job.document, &JobDocument::currentNodeChanged, this, &PreviewPanel::followNode);
     connect(&job.document, &JobDocument::changed, this, &PreviewPanel::followJob);
@@ -97,14 +120,96 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     followNode();
 }
 
+void PreviewPanel::listenToGrids() {
+    connect(&grids_->main(), &RowsGrid::rowChosen, this,
+            [this](std::int64_t number) { Q_EMIT rowChosen(isSideBySide_ ? 0 : number); });
+    for (const RowsGrid* grid : {&grids_->main(), &grids_->before()}) {
+        connect(grid, &RowsGrid::sortWanted, this, [this](const std::optional<RowQuery::Sort>& sort) {
+            sort_ = sort;
+            refresh();
+        });
+        connect(grid, &RowsGrid::filterWanted, filters_, &FilterBar::add);
+        connect(grid, &RowsGrid::filterLineWanted, this, [this](const QString& column) {
+            if (const auto& rows = lister_.list().rows; rows && rows->schema().find(column.toStdString())) {
+                filters_->edit(rows->schema(), column);
+            }
+        });
+        connect(grid, &RowsGrid::typed, this, [this](const QString& text) {
+            if (!text.simplified().isEmpty() && text.front().isPrint()) {
+                find_->setFocus();
+                find_->setText(text);
+            }
+        });
+    }
+}
+
 void PreviewPanel::setSidePanel(QWidget* panel) {
     sides_->addWidget(panel);
     sides_->setSizes({760, 400});
 }
 
 void PreviewPanel::goToRow(std::int64_t number) {
-    chips_->setFilter({});
-    grid_->selectRow(static_cast<int>(number - 1));
+    if (!grids_->main().goToRow(number)) {
+        sort_.reset();
+        clearFilters();
+        grids_->main().goToRow(number);
+    }
+}
+
+void PreviewPanel::clearFilters() {
+    {
+        const QSignalBlocker chips(chips_);
+        const QSignalBlocker filters(filters_);
+        chips_->setFilter({});
+        filters_->setFilters({});
+    }
+    find_->clear();
+    refresh();
+}
+
+void PreviewPanel::showOnly(const ColumnFilter& filter) {
+    clearFilters();
+    filters_->add(filter);
+    setFocus();
+}
+
+void PreviewPanel::focusFind() {
+    find_->selectAll();
+    find_->setFocus();
+}
+
+void PreviewPanel::editFilter() {
+    Q_EMIT grids_->main().filterLineWanted(grids_->main().currentColumn());
+}
+
+bool PreviewPanel::isSettled() const {
+    const LivePreview& preview = job_.preview;
+    return preview.rows() && !preview.isWorking() && !preview.rowsAreStale() && !lister_.isWorking();
+}
+
+bool PreviewPanel::isOfWholeInput() const {
+    const LivePreview& preview = job_.preview;
+    const PortReport* counts = preview.port() ? findPort(preview.report(), *preview.port()) : nullptr;
+    return counts && preview.rows() && std::cmp_equal(counts->rows, preview.rows()->size()) &&
+           isWhole(preview.report(), job_.document.job(), preview.port()->node);
+}
+
+void PreviewPanel::exportRows(ExportFormat format) {
+    if (const auto& port = job_.preview.port(); port && isSettled()) {
+        export_->start(lister_.list(), format, job_.document.folder() / (port->node + "-preview"), isOfWholeInput());
+    }
+}
+
+void PreviewPanel::makeRoomForBothSides(bool sideBySide) {
+    if (std::exchange(isSideBySide_, sideBySide) == sideBySide) {
+        return;
+    }
+    if (sideBySide) {
+        usualSizes_ = sides_->saveState();
+        sides_->setSizes({1, 0});
+    } else {
+        sides_->restoreState(usualSizes_);
+    }
 }
 
 std::vector<std::pair<QString, Wire>> PreviewPanel::portChoices() const {
@@ -125,7 +230,8 @@ std::vector<std::pair<QString, Wire>> PreviewPanel::portChoices() const {
 
 void PreviewPanel::showPort(const std::optional<Wire>& port) {
     if (port != job_.preview.port()) {
-        chips_->setFilter({});
+        sort_.reset();
+        clearFilters();
         job_.preview.setPort(port);
     }
     Picker::Options options;
@@ -160,15 +266,41 @@ void PreviewPanel::refresh() {
     chips_->showCounts(counts ? counts->flags : std::nullopt,
                        port && isWhole(preview.report(), job_.document.job(), port->node));
     views_->refresh();
-    grid_->showRows(preview.rows(), chips_->filter());
-    grid_->setEmptyText(emptyText());
+    const Node* node = port ? job_.document.job().find(port->node) : nullptr;
+    makeRoomForBothSides(node != nullptr && port->port == comparedPort && writesTable(*node, nodeTypes()));
+    RowQuery query{chips_->filter(), filters_->filters(), find_->text().trimmed().toStdString(), sort_};
+    if (preview.rows()) {
+        query.keepTo(preview.rows()->schema());
+        const QSignalBlocker blocker(filters_);
+        filters_->setFilters(query.filters);
+    }
+    lister_.want(preview.rows(), preview.isWorking(), query);
+    grids_->showRows(lister_.list(), isSideBySide_);
+    grids_->main().setEmptyText(emptyText());
     summary_->setText(summary());
     pause_->setChecked(preview.isPaused());
     cap_->say(capText());
     fault_->say(blockingFault());
+    if (std::exchange(wasSettled_, isSettled()) != isSettled()) {
+        Q_EMIT settledChanged();
+    }
 }
 
 QString PreviewPanel::summary() const {
+    if (lister_.isWorking()) {
+        return sort_ != lister_.list().query.sort ? tr("Sorting…") : tr("Searching…");
+    }
+    const RowList& list = lister_.list();
+    QString text = countsText();
+    if (!text.isEmpty() && (!list.query.filters.empty() || !list.query.find.empty())) {
+        text = tr("%1 found in %2").arg(toQt(grouped(static_cast<std::int64_t>(list.size()))), text);
+    }
+    return list.size() > RowsModel::mostRows
+               ? tr("%1; the first %2 are listed").arg(text, toQt(grouped(RowsModel::mostRows)))
+               : text;
+}
+
+QString PreviewPanel::countsText() const {
     const LivePreview& preview = job_.preview;
     if (!preview.waitingFor().empty()) {
         return toQt(preview.waitingFor());
@@ -184,15 +316,11 @@ QString PreviewPanel::summary() const {
     if (!isWhole(preview.report(), job_.document.job(), preview.port()->node)) {
         return (preview.isWorking() ? tr("%1 so far, still counting…") : tr("%1, not the whole input")).arg(rows);
     }
-    const auto filter = chips_->filter();
-    const auto listed = static_cast<std::int64_t>(preview.rows()->size(filter));
-    const std::int64_t all =
-        filter && counts->flags ? (*counts->flags)[static_cast<std::size_t>(*filter)] : counts->rows;
     QString text = rows;
     if (const auto unmatched = preview.report().find(preview.port()->node)->unmatched; unmatched > 0) {
         text += tr(", %1 with no match").arg(toQt(counted(*unmatched, "input row")));
     }
-    return listed < all ? tr("%1; the first %2 are listed").arg(text, toQt(grouped(listed))) : text;
+    return text;
 }
 
 QString PreviewPanel::emptyText() const {
@@ -200,8 +328,14 @@ QString PreviewPanel::emptyText() const {
     if (!preview.port()) {
         return tr("Select a node or a wire to see its rows. A preview writes nothing.");
     }
-    if (preview.isWorking()) {
+    if (!lister_.fault().isEmpty()) {
+        return lister_.fault();
+    }
+    if (preview.isWorking() || lister_.isWorking()) {
         return tr("Reading…");
+    }
+    if (preview.rows() && preview.rows()->size() > 0) {
+        return tr("No row matches.");
     }
     if (preview.isPaused() || job_.run.isActive()) {
         return tr("The preview is paused.");

@@ -1,21 +1,26 @@
 // The Rows tab: the rows of one port of the current node, and how far they can be trusted to be all.
 #pragma once
 
+#include "core/browse/row_export.h"
 #include "core/job/job.h"
+#include "ui/preview/row_lister.h"
 
 #include <QWidget>
 
 class QLabel;
+class QLineEdit;
 class QSplitter;
 class QToolButton;
 
 namespace mw {
 
+class FilterBar;
 class FlagChips;
+class GridPair;
 class Notice;
 class OpenJob;
 class Picker;
-class RowsGrid;
+class RowsExport;
 class TableViews;
 
 class PreviewPanel : public QWidget {
@@ -28,18 +33,33 @@ public:
     void setSidePanel(QWidget* panel);
     /// Selects the row of this number among the port's rows, from 1.
     void goToRow(std::int64_t number);
+    /// Lists the rows that pass this filter, and no other.
+    void showOnly(const ColumnFilter& filter);
+    void focusFind();
+    void editFilter();
+    /// Whether the list is of the job as it is, and has stopped changing.
+    bool isSettled() const;
+    void exportRows(ExportFormat format);
+    /// The count of rows, and the buttons that pause and refresh the preview. The caller gives it a place.
+    QWidget* controls() const { return controls_; }
 
 Q_SIGNALS:
     /// The number of the current row among the port's rows, from 1; 0 for none.
     void rowChosen(std::int64_t number);
     void problemsWanted();
+    void settledChanged();
 
 private:
     /// The current node's outputs, then the wires into it, each with its name in the chooser.
     std::vector<std::pair<QString, Wire>> portChoices() const;
     void followNode();
     void followJob();
+    void listenToGrids();
+    void clearFilters();
     void refresh();
+    void makeRoomForBothSides(bool sideBySide);
+    bool isOfWholeInput() const;
+    QString countsText() const;
     QString summary() const;
     QString emptyText() const;
     QString capText() const;
@@ -54,8 +74,18 @@ private:
     QToolButton* pause_;
     Notice* cap_;
     Notice* fault_;
-    RowsGrid* grid_;
+    GridPair* grids_;
     QSplitter* sides_;
+    QWidget* controls_;
+    QLineEdit* find_;
+    FilterBar* filters_;
+    RowsExport* export_;
+    std::optional<RowQuery::Sort> sort_;
+    RowLister lister_;
+    bool isSideBySide_ = false;
+    bool wasSettled_ = false;
+    /// Of the grid and the side panel, while a table's two sides have all the room.
+    QByteArray usualSizes_;
     /// Shown in place of the output of a node that is still blank.
     std::optional<Wire> standIn_;
 };

@@ -1,25 +1,37 @@
-// The previewed rows of a port as a table, with the flag first.
+// The listed rows of a port as a table, with the flag first. It reads only the rows that are asked for.
 #pragma once
 
-#include "core/engine/preview_rows.h"
+#include "ui/preview/row_lister.h"
 
 #include <QAbstractTableModel>
+#include <QTimer>
 
 namespace mw {
 
 class RowsModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    using QAbstractTableModel::QAbstractTableModel;
+    /// A view holds a few bytes for each row, and measures its height in 32 bits.
+    static constexpr std::size_t mostRows = 20'000'000;
 
-    /// The same rows and filter again take in what has been added since. True if the table was made anew.
-    bool show(const std::shared_ptr<const PreviewRows>& rows, std::optional<Flag> filter);
+    /// Of a table's rows: as they are stored, or as a run will leave them.
+    enum class Side { Both, Before, After };
+
+    explicit RowsModel(QObject* parent);
+
+    /// The same list again takes in what has been added since. True if the table was made anew.
+    bool show(const RowList& list, Side side);
+    const RowList& list() const { return list_; }
+    Side side() const { return side_; }
+    /// A view takes in millions of rows in steps. This takes them all at once, up to that row.
+    void reach(int index);
 
     const PreviewRows::Cell& cell(const QModelIndex& index) const;
     /// Only in the flag column.
     std::optional<Flag> flag(const QModelIndex& index) const;
-    std::int64_t number(int index) const { return row(index).number; }
-    const Field& field(int column) const { return rows_->schema()[fields_[column]]; }
+    /// The row is not in the table on this side.
+    bool isAbsent(int index) const;
+    const Field& field(int column) const { return list_.rows->schema()[fields_[column]]; }
 
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : size_; }
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -28,13 +40,16 @@ public:
 
 private:
     const PreviewRows::Row& row(int index) const;
+    int fullSize() const { return static_cast<int>(std::min(list_.size(), mostRows)); }
+    void grow();
+    QVariant badge(int column) const;
 
-    std::shared_ptr<const PreviewRows> rows_;
-    std::optional<Flag> filter_;
+    RowList list_;
+    Side side_ = Side::Both;
     /// For each column of the table, that of the schema.
     std::vector<std::size_t> fields_;
-    bool flagFirst_ = false;
     int size_ = 0;
+    QTimer growth_;
     /// A view asks for a row's cells one at a time, and each row is formatted as a whole.
     mutable std::optional<std::pair<int, PreviewRows::Row>> lastRow_;
 };

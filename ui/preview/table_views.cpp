@@ -1,4 +1,4 @@
-// The three views of a node that writes a table.
+// The views of a node that writes a table.
 #include "ui/preview/table_views.h"
 
 #include "core/base/text.h"
@@ -24,6 +24,7 @@ TableViews::TableViews(OpenJob& job, const std::function<void(const Wire&)>& onC
     add(defaultPort, tr("Rows in"), tr("Each incoming row, with its flag and generated key"));
     add(changesPort, tr("Table changes"), tr("The table's rows that a run will insert, update or delete"));
     add(tablePort, tr("Table after"), tr("The whole table as a run will leave it"));
+    add(comparedPort, tr("Before and after"), tr("The table as it is stored, beside the table as a run will leave it"));
     layout->addSpacing(10);
     layout->addWidget(plan_, 1);
 }

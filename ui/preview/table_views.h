@@ -1,4 +1,4 @@
-// For a node that writes a table: its three views, one click apart, and a line on what a run would write.
+// For a node that writes a table: its views, one click apart, and a line on what a run would write.
 #pragma once
 
 #include "core/job/job.h"

@@ -3,6 +3,7 @@
 
 #include "core/engine/source_cache.h"
 #include "ui/canvas/canvas.h"
+#include "ui/preview/preview_panel.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workbench.h"
@@ -67,6 +68,22 @@ QString tr(const char* text) {
     return MainWindow::tr(text);
 }
 
+PreviewPanel& rowsInView(Workbench& bench) {
+    bench.showTab(Workbench::RowsTab);
+    return bench.rows();
+}
+
+void addRowExports(MainWindow& window) {
+    for (const auto& [text, format] : {std::pair{tr("The rows as a &workbook…"), ExportFormat::Workbook},
+                                       {tr("The rows as CS&V…"), ExportFormat::Csv}}) {
+        QAction* action = exportMenu(window).addAction(
+            text, &window, [&window, kind = format] { rowsInView(*window.current()).exportRows(kind); });
+        QObject::connect(&window, &MainWindow::stateChanged, action, [&window, action] {
+            action->setEnabled(window.current() && window.current()->rows().isSettled());
+        });
+    }
+}
+
 void fillFileMenu(const MenuBuilder& file, MainWindow& window) {
     file.add(tr("&New job"), QKeySequence::New, [&] { window.newJob(); });
     file.add(tr("&Open…"), QKeySequence::Open, [&] { window.chooseAndOpen(); });
@@ -75,6 +92,7 @@ void fillFileMenu(const MenuBuilder& file, MainWindow& window) {
     file.addForJob(tr("&Save"), QKeySequence::Save, [&](Workbench& bench) { window.save(bench); });
     file.addForJob(tr("Save &as…"), {"Ctrl+Shift+S"}, [&](Workbench& bench) { window.saveAs(bench); });
     file.menu().addMenu(&exportMenu(window));
+    addRowExports(window);
     file.menu().addSeparator();
     file.addForJob(tr("&Close"), {"Ctrl+W"}, [&](Workbench& bench) { window.closeJob(bench); });
     file.add(tr("&Quit"), {"Ctrl+Q"}, [&] { window.close(); });
@@ -99,6 +117,8 @@ void fillEditMenu(const MenuBuilder& edit, MainWindow& window) {
     edit.menu().addSeparator();
     edit.addForCanvas(tr("Add a &node\tTab"), {}, &Canvas::quickAdd);
     edit.addForJob(tr("&Search the palette"), {"Ctrl+K"}, &Workbench::focusPalette);
+    edit.addForJob(tr("&Find in the rows"), {"Ctrl+F"}, [](Workbench& bench) { rowsInView(bench).focusFind(); });
+    edit.addForJob(tr("F&ilter the rows"), {"Ctrl+Shift+F"}, [](Workbench& bench) { rowsInView(bench).editFilter(); });
     edit.addForJob(tr("Tidy the &layout"), {"Ctrl+L"}, [](Workbench& bench) { bench.canvas().tidy(); });
 }
 
@@ -112,6 +132,7 @@ void fillViewMenu(const MenuBuilder& view, MainWindow& window) {
     view.addForJob(tr("&Problems"), {"Ctrl+2"}, [](Workbench& bench) { bench.showTab(Workbench::ProblemsTab); });
     view.addForJob(tr("R&un"), {"Ctrl+3"}, [](Workbench& bench) { bench.showTab(Workbench::RunTab); });
     view.addForJob(tr("Pa&st runs"), {"Ctrl+4"}, [](Workbench& bench) { bench.showTab(Workbench::PastRunsTab); });
+    view.addForJob(tr("Profi&le"), {"Ctrl+5"}, [](Workbench& bench) { bench.showTab(Workbench::ProfileTab); });
     view.addForJob(tr("&Checks"), {"Ctrl+6"}, [](Workbench& bench) { bench.showTab(Workbench::ChecksTab); });
     view.addForJob(tr("&Tables"), {"Ctrl+T"}, &Workbench::showTables);
     view.menu().addSeparator();

@@ -12,6 +12,7 @@
 #include "ui/load_as/load_as_panel.h"
 #include "ui/preview/preview_panel.h"
 #include "ui/preview/rows_grid.h"
+#include "ui/preview/profile_panel.h"
 #include "ui/servers/banners.h"
 #include "ui/servers/table_browser.h"
 #include "ui/shell/checks_panel.h"
@@ -44,7 +45,8 @@ QWidget* scrollingPage(std::initializer_list<QWidget*> parts) {
 }
 
 /// Pages beneath the tabs that choose among them.
-void layOutTabs(QWidget* panel, QTabBar* tabs, QStackedWidget* pages, const QStringList& titles) {
+void layOutTabs(QWidget* panel, QTabBar* tabs, QStackedWidget* pages, const QStringList& titles,
+                QWidget* corner = nullptr) {
     tabs->setExpanding(false);
     for (const QString& title : titles) {
         tabs->addTab(title);
@@ -52,6 +54,9 @@ void layOutTabs(QWidget* panel, QTabBar* tabs, QStackedWidget* pages, const QStr
     QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     auto* head = rowLayout(nullptr, 0, {6, 0, 0, 0});
     head->addWidget(tabs);
+    if (corner != nullptr) {
+        head->addWidget(corner, 1);
+    }
     auto* layout = columnLayout(panel);
     layout->addLayout(head);
     layout->addWidget(horizontalRule());
@@ -160,15 +165,30 @@ void Workbench::remark(const QString& text) {
 }
 
 void Workbench::buildResults(QWidget* panel) {
-    layOutTabs(panel, tabs_, results_, {tr("Rows"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")});
     auto* preview = new PreviewPanel(job_);
+    layOutTabs(panel, tabs_, results_,
+               {tr("Rows"), tr("Profile"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")},
+               preview->controls());
     auto* problems = new ProblemsPanel(job_.document);
     QLabel* allClear = plainLabel(tr("No problems."), "muted");
     auto* run = new RunPanel(job_);
     results_->addWidget(preview);
+    rows_ = preview;
+    auto* profile = new ProfilePanel(job_);
+    results_->addWidget(profile);
+    connect(profile, &ProfilePanel::rowsWanted, this, [this](const ColumnFilter& filter) {
+        showTab(RowsTab);
+        rows_->showOnly(filter);
+    });
+    connect(preview, &PreviewPanel::settledChanged, this, &Workbench::stateChanged);
+    connect(tabs_, &QTabBar::currentChanged, preview,
+            [this](int tab) { rows_->controls()->setVisible(tab <= ProfileTab); });
     results_->addWidget(scrollingPage({allClear, problems}));
     results_->addWidget(scrollingPage({run}));
-    results_->addWidget(makePastRuns(job_));
+    results_->addWidget(makePastRuns(job_, [this](const std::string& node) {
+        job_.document.setCurrentNode(node);
+        showTab(RowsTab);
+    }));
     checks_ = new ChecksPanel(job_);
     results_->addWidget(scrollingPage({checks_}));
     tabs_->setObjectName("resultTabs");

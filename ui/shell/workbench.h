@@ -17,11 +17,12 @@ class Inspector;
 class NodeChooser;
 class Notice;
 class PathPanel;
+class PreviewPanel;
 
 class Workbench : public QSplitter {
     Q_OBJECT
 public:
-    enum Tab { RowsTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab };
+    enum Tab { RowsTab, ProfileTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab };
 
     Workbench(Job job, std::filesystem::path file, QWidget* parent);
     ~Workbench() override;
@@ -29,6 +30,7 @@ public:
     OpenJob& job() { return job_; }
     DiskWatch& disk() const { return *disk_; }
     Canvas& canvas() const { return *canvas_; }
+    PreviewPanel& rows() const { return *rows_; }
 
     void showTab(Tab tab);
     void checkReplay();
@@ -70,6 +72,7 @@ private:
     Notice* remark_ = nullptr;
     QTabBar* tabs_;
     QStackedWidget* results_;
+    PreviewPanel* rows_ = nullptr;
     QTabBar* sideTabs_;
     QStackedWidget* side_;
     ChecksPanel* checks_ = nullptr;

@@ -184,15 +184,39 @@ void TableImage::sort(std::vector<RowNumber>& order) const {
     });
 }
 
-Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbers, bool withOldValues) const {
+std::vector<RowNumber> TableImage::pairByKey(std::vector<RowNumber>& order) const {
+    const auto replaces = [&](RowNumber row, RowNumber old) {
+        return fates_[row].flag == Flag::Insert && fates_[old].flag == Flag::Delete && !plan_.order.empty() &&
+               std::ranges::all_of(plan_.order, [&](std::size_t column) {
+                   return Ordering(types_[column])
+                       .equal(packed::cell(rows_[row], column), packed::cell(rows_[old], column));
+               });
+    };
+    std::vector<RowNumber> replaced;
+    for (const RowNumber row : std::exchange(order, {})) {
+        if (!order.empty() && replaces(row, order.back())) {
+            replaced.back() = std::exchange(order.back(), row);
+        } else {
+            order.push_back(row);
+            replaced.push_back(noRow);
+        }
+    }
+    return replaced;
+}
+
+Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbers, std::span<const RowNumber> replaced,
+                            bool withOldValues) const {
     Batch changes = batch.pick(plan_.shown);
     Value* flags = changes.newArena().column(changes.rows);
     changes.columns.push_back(flags);
     for (std::size_t row = 0; row < numbers.size(); ++row) {
         const Fate fate = fates_[numbers[row]];
-        flags[row] = flagValue(fate.flag);
-        const std::vector<Value> before =
-            withOldValues && fate.before != noRow ? packed::cells(before_[fate.before]) : std::vector<Value>();
+        const bool isPaired = replaced[row] != noRow;
+        const std::string_view stored = isPaired               ? rows_[replaced[row]]
+                                        : fate.before != noRow ? before_[fate.before]
+                                                               : "";
+        flags[row] = flagValue(!isPaired ? fate.flag : stored == rows_[numbers[row]] ? Flag::Unchanged : Flag::Update);
+        const std::vector<Value> before = packed::cells(withOldValues ? stored : "");
         for (std::size_t at = 0; !before.empty() && at < plan_.shown.size(); ++at) {
             if (const std::size_t column = plan_.shown[at];
                 !Ordering(types_[column]).equal(before[column], batch.columns[column][row])) {
@@ -203,15 +227,16 @@ Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbe
     return changes;
 }
 
-void TableImage::emit(NodeContext& context, bool onlyChanges, const std::function<void(Batch, Outputs&)>& pass) const {
+void TableImage::emit(NodeContext& context, std::size_t port, const std::function<void(Batch, Outputs&)>& pass) const {
     std::vector<RowNumber> order;
     for (RowNumber row = 0; row < rows_.size(); ++row) {
-        if (fates_[row].flag != (onlyChanges ? Flag::Unchanged : Flag::Delete)) {
+        if (port == ComparedPort || fates_[row].flag != (port == ChangesPort ? Flag::Unchanged : Flag::Delete)) {
             order.push_back(row);
         }
     }
     sort(order);
-    const bool withOldValues = context.wantsOldValues(ChangesPort);
+    const std::vector<RowNumber> replaced = port == ComparedPort ? pairByKey(order) : std::vector(order.size(), noRow);
+    const bool withOldValues = context.wantsOldValues(port);
     context.emit([&, rest = std::span(order)]() mutable -> Task {
         const auto numbers = rest.first(std::min(rest.size(), context.mode().batchRows));
         rest = rest.subspan(numbers.size());
@@ -222,7 +247,8 @@ void TableImage::emit(NodeContext& context, bool onlyChanges, const std::functio
             Batch batch;
             batch.rows = numbers.size();
             batch.columns = rows_.gather(numbers, types_.size(), batch.newArena());
-            pass(onlyChanges ? asChanges(batch, numbers, withOldValues) : std::move(batch), outputs);
+            const auto olds = std::span(replaced).subspan(numbers.data() - order.data());
+            pass(port == TablePort ? std::move(batch) : asChanges(batch, numbers, olds, withOldValues), outputs);
         };
     });
 }

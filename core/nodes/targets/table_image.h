@@ -26,9 +26,9 @@ public:
     /// Adds the counter's numbers to the change's inserts. Unless it `isWhole`, it has only the rows that change.
     TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change, bool isWhole);
 
-    /// Hands each batch to `pass`, which puts it on the ports. The rows are the table's, with all its columns; or
-    /// those that change, with the columns that are shown and a flag.
-    void emit(NodeContext& context, bool onlyChanges, const std::function<void(Batch, Outputs&)>& pass) const;
+    /// Hands each batch to `pass`, which puts it on the ports. The rows of `table` have all its columns; those of
+    /// `changes` and `compared` have the columns that are shown, and a flag.
+    void emit(NodeContext& context, std::size_t port, const std::function<void(Batch, Outputs&)>& pass) const;
 
 private:
     struct Fate {
@@ -41,7 +41,11 @@ private:
     void addInserts(RowSet& inserts);
     void number(RowSet& inserts);
     void sort(std::vector<RowNumber>& order) const;
-    Batch asChanges(const Batch& batch, std::span<const RowNumber> numbers, bool withOldValues) const;
+    /// Joins each deleted row to one that is inserted with its key, as when a table is replaced. Gives, for each row
+    /// that is left in `order`, the row that it replaces or `noRow`.
+    std::vector<RowNumber> pairByKey(std::vector<RowNumber>& order) const;
+    Batch asChanges(const Batch& batch, std::span<const RowNumber> numbers, std::span<const RowNumber> replaced,
+                    bool withOldValues) const;
 
     const ImagePlan& plan_;
     std::vector<Type> types_;

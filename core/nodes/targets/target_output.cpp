@@ -41,19 +41,22 @@ void TargetOutput::finish() {
     context_.report([&](NodeReport& report) {
         report.written = written;
         std::erase_if(report.ports, [&](const auto& port) {
-            return (port.first == "table" && !wantsTable()) || (port.first == "changes" && !wantsChanges());
+            return (port.first == "table" && !wantsTable()) || (port.first == "changes" && !wantsChanges()) ||
+                   (port.first == "compared" && !wantsCompared());
         });
     });
-    if (wantsTable() || wantsChanges()) {
-        const TableImage image(plan_.image, stored_, *change_, wantsTable());
+    if (wantsTable() || wantsChanges() || wantsCompared()) {
+        const TableImage image(plan_.image, stored_, *change_, wantsTable() || wantsCompared());
         if (wantsTable()) {
-            image.emit(context_, false, [this](Batch batch, Outputs& outputs) {
+            image.emit(context_, TablePort, [this](Batch batch, Outputs& outputs) {
                 outputs[TablePort] = batch.pick(plan_.image.shown);
                 outputs[WholeTablePort] = std::move(batch);
             });
         }
-        if (wantsChanges()) {
-            image.emit(context_, true, [](Batch batch, Outputs& outputs) { outputs[ChangesPort] = std::move(batch); });
+        for (const TargetPort port : {ChangesPort, ComparedPort}) {
+            if (context_.wants(port)) {
+                image.emit(context_, port, [port](Batch batch, Outputs& outputs) { outputs[port] = std::move(batch); });
+            }
         }
     }
     context_.deliver(change_);

@@ -24,7 +24,8 @@ public:
 private:
     bool wantsTable() const { return context_.wants(TablePort) || context_.wants(WholeTablePort); }
     bool wantsChanges() const { return context_.wants(ChangesPort); }
-    bool keepsStored() const { return wantsChanges() || (wantsTable() && !change_->empties); }
+    bool wantsCompared() const { return context_.wants(ComparedPort); }
+    bool keepsStored() const { return wantsChanges() || wantsCompared() || (wantsTable() && !change_->empties); }
     std::int64_t countStored() const;
 
     NodeContext& context_;

@@ -15,8 +15,11 @@ namespace mw {
 using Fill = TableColumn::Fill;
 
 std::vector<OutputSpec> targetOutputs() {
-    return {
-        {defaultPort}, {.name = "table", .isOfTable = true}, {.name = "changes", .isOfTable = true}, {rejectedPort}};
+    return {{defaultPort},
+            {.name = "table", .isOfTable = true},
+            {.name = "changes", .isOfTable = true},
+            {rejectedPort},
+            {.name = "compared", .isOfTable = true}};
 }
 
 SettingSpecs tableSettings() {
@@ -291,6 +294,7 @@ TargetPlan TargetTable::finish(const std::vector<std::size_t>& keys, const std::
     }
     changes.fields.push_back({flagColumnName, {Kind::Text}});
     binder_.output(ChangesPort, changes);
+    binder_.output(ComparedPort, changes);
     binder_.output(WholeTablePort, whole);
     binder_.output(RejectedPort, rejectedSchema(binder_.side(Side::Input)));
     Table after = table_;

@@ -11,7 +11,7 @@
 namespace mw {
 
 /// The last is for a target downstream that writes the same table.
-enum TargetPort { OutPort, TablePort, ChangesPort, RejectedPort, WholeTablePort };
+enum TargetPort { OutPort, TablePort, ChangesPort, RejectedPort, ComparedPort, WholeTablePort };
 
 std::vector<OutputSpec> targetOutputs();
 /// connection and table.
