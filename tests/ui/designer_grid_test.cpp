@@ -99,6 +99,15 @@ private Q_SLOTS:
         ui.type("599998");
         ui.settle();
         QCOMPARE(ui.column("id"), "599998");
+
+        ui.press(Qt::Key_Backspace);
+        ui.press(Qt::Key_Return);
+        ui.settle();
+        const QPoint city = ui.grid().visualRect(ui.grid().model()->index(0, 1)).center();
+        QContextMenuEvent menu(QContextMenuEvent::Mouse, city, ui.grid().viewport()->mapToGlobal(city));
+        QApplication::sendEvent(ui.grid().viewport(), &menu);
+        ui.chooseInMenu("&Only rows where it is null");
+        QCOMPARE(ui.column("id"), "59999,159999,259999,359999,459999,559999,599991,599999");
     }
 
     void aBarOfTheProfileGoesToItsRows() {
@@ -209,7 +218,7 @@ private Q_SLOTS:
         ui.type("bergen");
         ui.settle();
         QCOMPARE(ui.column("id"), "11,3,19");
-        exportAs(ui, "The rows as CS&V…", "rows.csv");
+        exportAs(ui, "The rows as &CSV…", "rows.csv");
         QFile file(ui.path("rows.csv"));
         QVERIFY(file.open(QIODevice::ReadOnly));
         QVERIFY(

@@ -69,6 +69,10 @@ void PathPanel::serve(RowsGrid& grid) {
             },
             Qt::WidgetShortcut);
     }
+    connect(&grid, &RowsGrid::menuWanted, this, [this](QMenu* menu, const QString& column) {
+        menu->addAction(tr("&Where does it come from?\tCtrl+G"), this, [this, column] { trace(column.toStdString()); });
+        menu->addAction(tr("&Rename…\tF2"), this, [this, column] { startRenaming(column.toStdString()); });
+    });
 }
 
 void PathPanel::trace(const std::string& column) {

@@ -289,6 +289,8 @@ void RowsGrid::showMenu(int column, const QModelIndex& cell, QPoint where) {
     if (model_->list().query.sort) {
         menu->addAction(tr("&Unsort"), this, [this] { Q_EMIT sortWanted({}); });
     }
+    menu->addSeparator();
+    Q_EMIT menuWanted(menu, toQt(name));
     menu->popup(where);
 }
 

@@ -5,6 +5,8 @@
 
 #include <QTableView>
 
+class QMenu;
+
 namespace mw {
 
 class RowsGrid : public QTableView {
@@ -28,6 +30,8 @@ Q_SIGNALS:
     void sortWanted(const std::optional<mw::RowQuery::Sort>& sort);
     void filterWanted(const mw::ColumnFilter& filter);
     void filterLineWanted(const QString& column);
+    /// For others to add what can be done with a column.
+    void menuWanted(QMenu* menu, const QString& column);
     void typed(const QString& text);
 
 protected:

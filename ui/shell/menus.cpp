@@ -75,7 +75,7 @@ PreviewPanel& rowsInView(Workbench& bench) {
 
 void addRowExports(MainWindow& window) {
     for (const auto& [text, format] : {std::pair{tr("The rows as a &workbook…"), ExportFormat::Workbook},
-                                       {tr("The rows as CS&V…"), ExportFormat::Csv}}) {
+                                       {tr("The rows as &CSV…"), ExportFormat::Csv}}) {
         QAction* action = exportMenu(window).addAction(
             text, &window, [&window, kind = format] { rowsInView(*window.current()).exportRows(kind); });
         QObject::connect(&window, &MainWindow::stateChanged, action, [&window, action] {
