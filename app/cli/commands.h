@@ -16,6 +16,8 @@ struct Arguments {
     bool dryRun = false;
     bool profile = false;
     bool json = false;
+    bool explains = false;
+    bool readsRows = false;
     std::string port;
     std::optional<std::int64_t> limit;
     std::optional<std::string> source;

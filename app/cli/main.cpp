@@ -30,6 +30,8 @@ public:
         CLI::App& preview = addJobCommand("preview", "Prints the rows of a port, and writes nothing", previewCommand);
         preview.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
         addLimit(preview, "The most rows to print; on a terminal the default is 100");
+        preview.add_flag("--explain", arguments_.explains,
+                         "Adds a last column with the reason for each row's flag or match");
         addThreads(preview);
         preview
             .add_flag("--profile", arguments_.profile,
@@ -38,7 +40,9 @@ public:
 
         CLI::App& check =
             addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
-        check.add_flag("--replay", arguments_.replay, "Says what a second run with the same input would write");
+        check.add_flag("--rows", arguments_.readsRows, "Reads the data too, and reports what would fail the load");
+        check.add_flag("--replay", arguments_.replay, "Says what a second run with the same input would write")
+            ->excludes("--rows");
 
         CLI::App& test = addJobCommand("test", "Runs the jobs' tests, which need no database", testCommand, true);
         auto* keep = test.add_option("--keep", arguments_.port, "Keeps that port's rows and their input as a test")

@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/files/csv_format.h"
+#include "core/nodes/why/explain.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +13,9 @@
 namespace mw::cli {
 namespace {
 
-Report previewAsTable(const Request& request, PreviewOptions options, std::size_t limit) {
+using Previewer = Report (*)(const Request&, const PreviewOptions&);
+
+Report previewAsTable(Previewer look, const Request& request, PreviewOptions options, std::size_t limit) {
     std::optional<PreviewRows> rows;
     ProgressBar bar;
     options.oldValues = true;
@@ -22,11 +25,11 @@ Report previewAsTable(const Request& request, PreviewOptions options, std::size_
         rows->add(batch);
         return rows->size() <= limit;
     };
-    Report report = preview(request, options);
+    Report report = look(request, options);
     bar.clear();
     if (rows && (report.status == Report::Status::Done || rows->size() > 0)) {
         const auto shown = std::min(rows->size(), limit);
-        printTable(*rows, shown);
+        printTable(*rows, shown, look == previewWithReasons);
         const std::string count = counted(static_cast<std::int64_t>(shown), "row");
         if (report.status == Report::Status::Done) {
             fmt::print("{}\n", rows->size() > limit ? "The first " + count + ". --limit shows more." : count + '.');
@@ -35,7 +38,7 @@ Report previewAsTable(const Request& request, PreviewOptions options, std::size_
     return report;
 }
 
-Report previewAsCsv(const Request& request, PreviewOptions options, std::size_t limit) {
+Report previewAsCsv(Previewer look, const Request& request, PreviewOptions options, std::size_t limit) {
     std::vector<Type> types;
     int error = 0;
     const auto put = [&](std::string_view text) {
@@ -55,7 +58,7 @@ Report previewAsCsv(const Request& request, PreviewOptions options, std::size_t 
         limit -= count;
         return limit > 0 && error == 0;
     };
-    Report report = preview(request, options);
+    Report report = look(request, options);
     // A reader such as head closes the pipe when it has seen enough.
     if (error != 0 && error != EPIPE) {
         throw Failure(fmt::format("Cannot write the rows to standard output: {}.", std::strerror(error)));
@@ -72,10 +75,11 @@ int previewCommand(const Arguments& arguments) {
     constexpr std::int64_t rowsOnTerminal = 100;
     const Request request = requestFor(arguments.jobs[0], arguments);
     const PreviewOptions options{.tuning = {arguments.threads}, .port = Wire::parse(arguments.port)};
+    const Previewer look = arguments.explains ? previewWithReasons : preview;
     const Report report =
         isTerminal(stdout)
-            ? previewAsTable(request, options, arguments.limit.value_or(rowsOnTerminal))
-            : previewAsCsv(request, options, arguments.limit.value_or(std::numeric_limits<std::int64_t>::max()));
+            ? previewAsTable(look, request, options, arguments.limit.value_or(rowsOnTerminal))
+            : previewAsCsv(look, request, options, arguments.limit.value_or(std::numeric_limits<std::int64_t>::max()));
     printFaults(arguments.jobs[0], report.faults);
     return exitStatusOf(report);
 }

@@ -103,7 +103,7 @@ void printColumns(const std::vector<std::vector<std::string>>& lines) {
     fmt::print("{}\n", joined(texts, "\n"));
 }
 
-void printTable(const PreviewRows& rows, std::size_t count) {
+void printTable(const PreviewRows& rows, std::size_t count, bool endsWithReason) {
     const Schema& schema = rows.schema();
     const auto flagColumn = schema.find(flagColumnName);
     std::vector<std::vector<Cell>> lines(1);
@@ -115,6 +115,9 @@ void printTable(const PreviewRows& rows, std::size_t count) {
         auto& line = lines.emplace_back();
         for (const auto& cell : row.cells) {
             line.push_back(cellOf(cell, line.size() == flagColumn ? row.flag : std::nullopt));
+        }
+        if (endsWithReason) {
+            line.back() = {printable(row.cells.back().text.value_or(""))};
         }
     }
     std::vector<std::size_t> widths(schema.size());

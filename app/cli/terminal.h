@@ -28,6 +28,6 @@ private:
 /// Aligned, and otherwise plain. Columns with nothing below their heading are left out.
 void printColumns(const std::vector<std::vector<std::string>>& lines);
 /// Aligned, with flags in colour and the old values beside the new.
-void printTable(const PreviewRows& rows, std::size_t count);
+void printTable(const PreviewRows& rows, std::size_t count, bool endsWithReason = false);
 
 } // namespace mw::cli

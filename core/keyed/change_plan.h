@@ -1,6 +1,7 @@
 // What the classifier compares, and rows made ready for it. Any thread may make rows ready.
 #pragma once
 
+#include "core/base/fault.h"
 #include "core/keyed/keys.h"
 #include "core/values/flag.h"
 
@@ -41,6 +42,8 @@ struct ChangePlan {
     std::optional<std::size_t> flagColumn;
     /// Takes the incoming flags as orders, where otherwise only a delete is.
     bool obeysFlags = false;
+    /// The way out when a key comes flagged insert twice.
+    std::optional<Fix> ifInsertedTwice;
     bool refusesDeletes = false;
     bool ignoresNulls = false;
     bool isSnapshot = false;

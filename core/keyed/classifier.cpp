@@ -34,10 +34,11 @@ void Classifier::load(const KeyedRows& rows) {
             continue;
         }
         if (keys[row] < values_.size()) {
-            throw Failure(fmt::format("{}The key {} is there twice, so it is not clear what to compare with. Remove "
-                                      "one of the rows, or add to the keys what tells them apart.",
-                                      rows.batch.origin(row).prefix(), describe(keys[row])),
-                          "keys");
+            complain(rows.batch.origin(row), keys[row],
+                     "is there twice, so it is not clear what to compare with. Remove one of the rows, or add to the "
+                     "keys what tells them apart.",
+                     {.setting = "keys"});
+            continue;
         }
         values_.add(rows.values[row].text());
         const bool isLive = rows.deleted == nullptr || rows.deleted[row].isNull() || rows.deleted[row].integer() == 0;
@@ -48,6 +49,22 @@ void Classifier::load(const KeyedRows& rows) {
                               .hasSurrogate = !surrogate.isNull()};
         liveInReference_ += isLive ? 1 : 0;
         ++storedKeys_;
+        if (trail_) {
+            trail_->hold({rows.batch.origin(row), {}, keys[row], Flag::Unchanged, true, isLive}, values_[keys[row]]);
+        }
+    }
+}
+
+void Classifier::complain(Origin origin, KeyId key, const char* trouble, const Fault& kind) {
+    troubles_.add(
+        [&] {
+            Fault fault = kind;
+            fault.message = fmt::format("{}The key {} {}", origin.prefix(), describe(key), trouble);
+            return fault;
+        },
+        [&] { return origin.prefix() + describe(key); });
+    if (!gathersTroubles_) {
+        checkTroubles();
     }
 }
 
@@ -128,16 +145,32 @@ inline void Classifier::judge(const Row& row, Verdicts& verdicts, std::size_t pl
     if (keepsBefore_ && state.isLive) {
         verdicts.before[place] = verdicts.memory.text(values_[row.key]);
     }
-    verdicts.rows[place] = {row.key, applied_++,
-                            plan_.earliestBy   ? keepEarliest(row)
-                            : plan_.obeysFlags ? obey(row)
-                                               : compare(row)};
+    verdicts.rows[place] = {row.key, applied_++, trail_ ? flagWithTrail(row, place) : flag(row)};
     if (plan_.numbersKeys && state.hasSurrogate) {
         verdicts.surrogates[place] = Value::number(state.surrogate);
     }
     if (plan_.ignoresNulls && state.isLive) {
         verdicts.after[place] = verdicts.memory.text(values_[row.key]);
     }
+}
+
+inline Flag Classifier::flag(const Row& row) {
+    return plan_.earliestBy ? keepEarliest(row) : plan_.obeysFlags ? obey(row) : compare(row);
+}
+
+Flag Classifier::flagWithTrail(const Row& row, std::size_t place) {
+    ChangeTrail::Step step{.time = plan_.isTimed() ? row.time : Value::number(place + 1),
+                           .before = trail_->heldBy(row.key),
+                           .isStale = !plan_.earliestBy && plan_.storedTime && isStale(row),
+                           .isDelete = row.flag == Flag::Delete};
+    const Flag verdict = flag(row);
+    if (verdict != Flag::Unchanged || (step.before != noRow && trail_->values[step.before] != values_[row.key])) {
+        trail_->hold({row.origin, step.time, row.key, verdict, false, states_[row.key].isLive}, values_[row.key]);
+    }
+    step.after = trail_->heldBy(row.key);
+    trail_->steps.growTo(place + 1);
+    trail_->steps[place] = step;
+    return verdict;
 }
 
 inline Flag Classifier::compare(const Row& row) {
@@ -199,7 +232,8 @@ Flag Classifier::obey(const Row& row) {
                             "every row of a new key insert; a dynamic lookup remembers the first, so use one."
                           : "is flagged insert, but is in the table already. Flag the rows with a dynamic lookup "
                             "whose reference is this table.";
-        throw Failure(fmt::format("{}The key {} {}", row.origin.prefix(), describe(row.key), trouble));
+        complain(row.origin, row.key, trouble,
+                 {.fix = state.isLive && cameBefore ? plan_.ifInsertedTwice : std::nullopt});
     }
     store(row.key, row.values);
     return flag;
@@ -335,6 +369,11 @@ void Classifier::keepLast(Verdicts& verdicts) {
             continue;
         }
         verdict.flag = net(verdict.key).flag;
+        if (trail_) {
+            ChangeTrail::Step& step = trail_->steps[place];
+            step.before = verdict.key < storedKeys_ ? verdict.key : noRow;
+            step.isStale = step.isStale && step.after == step.before;
+        }
         if (keepsBefore_) {
             verdicts.before[place] =
                 states_[verdict.key].wasLive ? verdicts.memory.text(originalOf(verdict.key)) : Value();

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/keyed/change_plan.h"
-#include "core/keyed/key_index.h"
+#include "core/keyed/change_trail.h"
+#include "core/keyed/troubles.h"
 
 namespace mw {
 
@@ -40,6 +41,14 @@ public:
 
     /// `keepsBefore`: verdicts carry the values that each row was compared with.
     Classifier(const ChangePlan& plan, bool keepsBefore);
+
+    /// Before any rows. All verdicts must then go into one Verdicts.
+    void keepTrail() { trail_ = std::make_unique<ChangeTrail>(); }
+    const ChangeTrail& trail() const { return *trail_; }
+    const KeyIndex& keys() const { return index_; }
+    /// Goes on past a key that is in the reference twice, or a flag that cannot be obeyed, until `checkTroubles`.
+    void gatherTroubles() { gathersTroubles_ = true; }
+    void checkTroubles() const { troubles_.throwIfAny(); }
 
     void load(const KeyedRows& rows);
     /// Applies the rows now, and adds to `verdicts`. Not for a timed plan.
@@ -102,6 +111,9 @@ private:
     void makeRoom(Verdicts& verdicts, std::size_t rows) const;
     void prefetch(std::span<const KeyId> keys, std::size_t at) const;
     void judge(const Row& row, Verdicts& verdicts, std::size_t place);
+    Flag flag(const Row& row);
+    Flag flagWithTrail(const Row& row, std::size_t place);
+    void complain(Origin origin, KeyId key, const char* trouble, const Fault& kind);
     Flag compare(const Row& row);
     Flag obey(const Row& row);
     Flag keepEarliest(const Row& row);
@@ -135,6 +147,9 @@ private:
     std::size_t numbered_ = 0;
     KeyId storedKeys_ = 0;
     RowNumber applied_ = 0;
+    std::unique_ptr<ChangeTrail> trail_;
+    Troubles troubles_;
+    bool gathersTroubles_ = false;
 };
 
 } // namespace mw

@@ -40,6 +40,9 @@ void History::hold(const KeyedRows& rows) {
         heldValues_.add(rows.values[row].text());
         held_.add({rows.times[row].integer(), rows.batch.origin(row), rows.identityOf(row) & (~std::uint64_t{0} >> 1),
                    rows.flagOf(row) == Flag::Delete});
+        if (keepsTrail_) {
+            trail_.add({.origin = rows.batch.origin(row), .arrival = rows.times[row].integer(), .key = keys[row]});
+        }
     }
 }
 
@@ -139,14 +142,52 @@ void History::note(RowNumber row, const Timeline::Outcome& outcome) {
     }
 }
 
+inline Timeline::Outcome History::put(RowNumber row, std::int64_t time, RowNumber firstRow) {
+    const bool isDelete = held_[row].isDelete;
+    if (keepsTrail_) {
+        Step& step = trail_[row];
+        step.isFirst = timeline_.versions().empty();
+        step.isRestated = step.cause != Timeline::Cause::None;
+        step.overwritten = isDelete ? std::string_view() : timeline_.latestOverwrite();
+    }
+    const auto outcome =
+        isDelete ? timeline_.end(time, firstRow) : timeline_.put(time, plan_.split(heldValues_[row]), firstRow);
+    if (keepsTrail_) {
+        trace(row, time, outcome);
+    }
+    return outcome;
+}
+
+void History::trace(RowNumber row, std::int64_t time, const Timeline::Outcome& outcome) {
+    using Cause = Timeline::Cause;
+    const auto& versions = timeline_.versions();
+    madeBy_.resize(versions.size(), noRow);
+    Step& step = trail_[row];
+    step.time = time;
+    step.cause = outcome.cause;
+    step.overwrites = outcome.overwrites;
+    step.overwritten = outcome.cause == Cause::Fills ? std::string_view() : step.overwritten;
+    step.hasMet = outcome.met != Timeline::none;
+    if (step.hasMet) {
+        step.metStart = versions[outcome.met].start;
+        step.metHistory = outcome.before ? outcome.before->history : std::string_view();
+        step.metStored = versions[outcome.met].stored;
+        step.metRow = madeBy_[outcome.met];
+    }
+    if (outcome.cause == Cause::Starts || outcome.cause == Cause::Corrects || outcome.cause == Cause::Fills) {
+        madeBy_[outcome.version] = row;
+        step.end = versions[outcome.version].end;
+    }
+}
+
 void History::splice(KeyId key, std::span<const RowNumber> rows) {
+    madeBy_.clear();
     for (auto first = rows.begin(); first != rows.end();) {
         const std::int64_t time = held_[*first].time;
         const auto end = std::find_if(first, rows.end(), [&](RowNumber row) { return held_[row].time != time; });
         const RowNumber winner = end[-1];
         const Held& last = held_[winner];
-        const auto outcome =
-            last.isDelete ? timeline_.end(time, *first) : timeline_.put(time, plan_.split(heldValues_[winner]), *first);
+        const auto outcome = put(winner, time, *first);
         note(winner, outcome);
         for (; *first != winner; ++first) {
             const Held& other = held_[*first];
@@ -156,6 +197,12 @@ void History::splice(KeyId key, std::span<const RowNumber> rows) {
                                "Give the node a time that says which is the later.");
             }
             note(*first, {.version = outcome.version});
+            if (keepsTrail_) {
+                Step& step = trail_[*first];
+                step.time = time;
+                step.cause = Timeline::Cause::Yields;
+                step.metRow = winner;
+            }
         }
         first = end;
     }
@@ -172,7 +219,7 @@ void History::restate(RowNumber newest) {
     const bool agrees = timeline_.current() != nullptr && last.values.history == values.history &&
                         timeline_.latestOverwrite() == values.overwrite;
     if (!agrees && now >= held_[newest].time && now >= last.start) {
-        note(newest, timeline_.put(now, values, newest));
+        note(newest, put(newest, now, newest));
     }
 }
 

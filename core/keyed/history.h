@@ -29,7 +29,37 @@ public:
         RowNumber source;
     };
 
+    /// What an input row met, for whoever asks why.
+    struct Step {
+        Origin origin;
+        /// Its own time, and the one at which it applied.
+        std::int64_t arrival;
+        std::int64_t time;
+        /// Of the version that it belongs to, just then.
+        std::int64_t end;
+        /// Of the version in force: its start and values, its stored position and the input row that made it.
+        std::int64_t metStart;
+        std::string_view metHistory;
+        RowNumber metStored;
+        /// For a row that yields, the one that wins.
+        RowNumber metRow;
+        /// The key's newest values to overwrite, before the row.
+        std::string_view overwritten;
+        KeyId key;
+        Timeline::Cause cause;
+        bool hasMet : 1;
+        /// The key had no version.
+        bool isFirst : 1;
+        bool overwrites : 1;
+        bool isRestated : 1;
+    };
+
     History(const HistoryPlan& plan, bool keepsBefore);
+
+    /// Before any rows.
+    void keepTrail() { keepsTrail_ = true; }
+    const Step& stepOf(RowNumber row) const { return trail_[row]; }
+    const KeyIndex& keys() const { return index_; }
 
     void load(const StoredVersions& stored);
     void finishLoading() { stored_.finish(index_.size()); }
@@ -85,6 +115,9 @@ private:
     std::span<RowNumber> withoutFixedChanges(std::span<RowNumber> rows);
     void splice(KeyId key, std::span<const RowNumber> rows);
     void note(RowNumber row, const Timeline::Outcome& outcome);
+    /// `firstRow` is the first of the key's rows with that time.
+    Timeline::Outcome put(RowNumber row, std::int64_t time, RowNumber firstRow);
+    void trace(RowNumber row, std::int64_t time, const Timeline::Outcome& outcome);
     void restate(RowNumber newest);
     void closeAbsent(KeyId key);
     void collect(KeyId key, std::span<const RowNumber> rows);
@@ -119,6 +152,11 @@ private:
     Arena memory_;
     std::int64_t liveKeys_ = 0;
     std::int64_t absentKeys_ = 0;
+    bool keepsTrail_ = false;
+    /// By input row.
+    LargeArray<Step> trail_;
+    /// For the key at hand: the input row that gave each version its values.
+    std::vector<RowNumber> madeBy_;
 };
 
 } // namespace mw

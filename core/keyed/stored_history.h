@@ -51,6 +51,7 @@ public:
     /// After this, keys that are added to the index have no versions.
     void finish(std::size_t keyCount);
 
+    std::size_t keyCount() const { return keyCount_; }
     std::int64_t greatestSurrogate() const { return greatestSurrogate_; }
     bool hasSurrogate(std::int64_t unknown) const;
     bool hasFixtures() const { return !fixtures_.empty(); }

@@ -117,7 +117,7 @@ bool Timeline::takeOverwrites(std::int64_t time, VersionValues& values) {
 
 Timeline::Outcome Timeline::fillPlaceholder(std::int64_t time, const VersionValues& values, RowNumber row) {
     Version& version = versions_[0];
-    const Outcome outcome{Flag::Update, 0, version.values};
+    const Outcome outcome{.flag = Flag::Update, .version = 0, .before = version.values, .cause = Cause::Fills};
     version.values = values;
     version.values.previous = noPrevious_;
     version.start = rules_.hasFirstFrom ? time : std::min(version.start, time);
@@ -140,6 +140,9 @@ Timeline::Outcome Timeline::put(std::int64_t time, VersionValues values, RowNumb
         return {.isRefused = true};
     }
     const bool overwrites = takeOverwrites(time, values);
+    outcome.overwrites = overwrites;
+    outcome.met = now;
+    outcome.cause = isSame ? Cause::Repeats : isCorrection ? Cause::Corrects : Cause::Starts;
     if (isSame) {
         if (time == newest_) {
             versions_[now].values.overwrite = values.overwrite;
@@ -161,6 +164,7 @@ Timeline::Outcome Timeline::put(std::int64_t time, VersionValues values, RowNumb
         Version* next = ahead_.empty() || rules_.isInsertOnly ? nullptr : &versions_[ahead_.back()];
         if (next != nullptr && next->start == end && next->values.history == values.history) {
             next->start = time;
+            outcome.cause = Cause::Advances;
             outcome.version = ahead_.back();
         } else {
             outcome.version = add({time, end, time, values});
@@ -175,14 +179,14 @@ Timeline::Outcome Timeline::put(std::int64_t time, VersionValues values, RowNumb
 Timeline::Outcome Timeline::end(std::int64_t time, RowNumber row) {
     const RowNumber now = inForceAt(time);
     if (now == none || versions_[now].isPlaceholder) {
-        return {};
+        return {.cause = Cause::EndsNothing};
     }
     if (versions_[now].start == time) {
         return {.isRefused = true};
     }
     interrupt(now, time, row);
     close(now, time);
-    return {Flag::Delete, now};
+    return {.flag = Flag::Delete, .version = now, .cause = Cause::Ends, .met = now};
 }
 
 void Timeline::finish() {

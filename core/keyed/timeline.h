@@ -52,6 +52,19 @@ public:
         std::int64_t confirmed = always;
     };
 
+    /// What a row does.
+    enum class Cause : std::uint8_t {
+        None,
+        Repeats,
+        Corrects,
+        Starts,
+        Advances, ///< Makes the next version start earlier.
+        Fills,
+        Ends,
+        EndsNothing,
+        Yields, ///< To a later row of the same time.
+    };
+
     struct Outcome {
         Flag flag = Flag::Unchanged;
         /// The version that the row belongs to, or that the delete ended.
@@ -60,6 +73,11 @@ public:
         std::optional<VersionValues> before;
         /// The row is at the very start of a version that it cannot change, and has had no effect.
         bool isRefused = false;
+        /// It changes the key's newest values to overwrite.
+        bool overwrites = false;
+        Cause cause = Cause::None;
+        /// The version that was in force.
+        RowNumber met = none;
     };
 
     explicit Timeline(const TimelineRules& rules);

@@ -40,6 +40,14 @@ public:
     std::size_t size() const { return versions_.size(); }
     Value fromAt(RowNumber position) const { return versions_[position].from; }
     Value toAt(RowNumber position) const { return versions_[position].to; }
+    bool isOverlapped(RowNumber position) const { return !overlapped_.empty() && overlapped_[position]; }
+    RowNumber firstOf(KeyId key) const { return isOnePerKey_ ? key : groups_.start(key); }
+    bool hasStarted(Value from, Value at) const {
+        return range_->includesFrom ? !order_.less(at, from) : order_.less(from, at);
+    }
+    bool endsLater(Value left, Value right) const {
+        return !right.isNull() && (left.isNull() || order_.less(right, left));
+    }
     bool startTogether(RowNumber left, RowNumber right) const;
     /// Visits each span of positions that has one key and one start.
     void forEachTie(const std::function<void(RowNumber begin, RowNumber end)>& visit) const;
@@ -50,14 +58,8 @@ private:
         Value to;
     };
 
-    bool hasStarted(Value from, Value at) const {
-        return range_->includesFrom ? !order_.less(at, from) : order_.less(from, at);
-    }
     bool hasEnded(Value to, Value at) const {
         return !to.isNull() && (range_->includesTo ? order_.less(to, at) : !order_.less(at, to));
-    }
-    bool endsLater(Value left, Value right) const {
-        return !right.isNull() && (left.isNull() || order_.less(right, left));
     }
 
     void sortVersions(KeyId key);

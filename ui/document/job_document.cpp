@@ -249,7 +249,12 @@ void JobDocument::amend(int step, const std::function<void(Job&)>& change) {
 void JobDocument::applyFix(const Fix& fix) {
     edit(tr("Fix"), [&](Job& job) {
         if (Node* node = job.find(fix.node)) {
-            changeSettings(node->settings, typeOf(*node).settings, fix.edits);
+            auto edits = fix.edits;
+            if (const auto type = std::ranges::find(edits, "type", &Setting::Member::first); type != edits.end()) {
+                node->type = type->second.text();
+                edits.erase(type);
+            }
+            changeSettings(node->settings, typeOf(*node).settings, edits);
         }
     });
 }

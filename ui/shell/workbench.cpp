@@ -22,6 +22,7 @@
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
 #include "ui/theme/controls.h"
+#include "ui/why/why_panel.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -169,6 +170,10 @@ void Workbench::buildResults(QWidget* panel) {
     layOutTabs(panel, tabs_, results_,
                {tr("Rows"), tr("Profile"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")},
                preview->controls());
+    auto* why = new WhyPanel(job_);
+    preview->setSidePanel(why);
+    connect(preview, &PreviewPanel::rowChosen, why, &WhyPanel::showRow);
+    connect(why, &WhyPanel::rowPicked, preview, &PreviewPanel::goToRow);
     auto* problems = new ProblemsPanel(job_.document);
     QLabel* allClear = plainLabel(tr("No problems."), "muted");
     auto* run = new RunPanel(job_);

@@ -2,8 +2,10 @@
 #include "core/base/text.h"
 #include "core/engine/operator.h"
 #include "core/keyed/change_plan.h"
+#include "core/keyed/troubles.h"
 #include "core/nodes/lookups/match_plan.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/why/match_reasons.h"
 #include "core/store/packed.h"
 #include "core/values/read_time.h"
 
@@ -21,15 +23,6 @@ struct ReferenceRows {
     Keys keys;
     Columns bounds;
     Column returned = nullptr;
-};
-
-struct Probe {
-    Batch batch;
-    Keys keys;
-    Column at = nullptr;
-    std::vector<Match> matches;
-
-    Value atOf(std::size_t row) const { return at != nullptr ? at[row] : Value(); }
 };
 
 /// An included end that is a date covers that whole day.
@@ -59,7 +52,8 @@ public:
         }
         return {.columns =
                     columnsReadBy({&plan_.keys.reference, &plan_.returns, plan_.range ? &plan_.range->bounds : &none}),
-                .keys = &plan_.keys};
+                .keys = &plan_.keys,
+                .inquiry = inquiry_};
     }
 
     std::vector<Step> steps(std::size_t input) override {
@@ -82,6 +76,13 @@ public:
         const bool picksByOrder = plan_.onMultiple == OnMultiple::First || plan_.onMultiple == OnMultiple::Last;
         if (picksByOrder && !plan_.isReferenceOrdered) {
             findDisputes();
+        }
+        if (inquiry_ != nullptr) {
+            reasons_ = std::make_unique<MatchReasons>(
+                plan_, MatchReasons::Reference{keys_, versions_, returned_, origins_}, *inquiry_);
+        }
+        if (context_.mode().foresees && plan_.onMultiple == OnMultiple::Fail) {
+            warnOfDuplicates();
         }
         Batch one;
         one.rows = 1;
@@ -131,6 +132,44 @@ private:
                 }
             }
         });
+    }
+
+    /// They fail the run only when a row meets them, which may be any night.
+    void warnOfDuplicates() {
+        Troubles duplicates;
+        for (KeyId key = 0; key < keys_.size() && keys_.size() < origins_.size(); ++key) {
+            const auto [begin, end] = versions_.positionsOf(key);
+            for (RowNumber position = begin + 1; position < end; ++position) {
+                if (plan_.range && !versions_.isOverlapped(position)) {
+                    continue;
+                }
+                const auto brief = [&] {
+                    return origins_[versions_.rowAt(position)].prefix() +
+                           (plan_.keys.reference.empty() ? "this row"
+                                                         : describeKey(plan_.keys.reference, keys_.key(key)));
+                };
+                const auto whole = [&, first = begin] {
+                    const std::string trouble = plan_.range ? "overlaps an earlier version"
+                                                            : "is also in " + origins_[versions_.rowAt(first)].text();
+                    return Fault{.kind = Fault::Kind::Warning,
+                                 .message = fmt::format(
+                                     "{} {}, so a row that meets both fails the run. Remove one, or set on_multiple.",
+                                     brief(), trouble),
+                                 .setting = "on_multiple"};
+                };
+                duplicates.add(whole, brief);
+            }
+        }
+        if (const auto fault = duplicates.fault()) {
+            context_.foresee(*fault);
+        }
+    }
+
+    void testify(MatchPlan::Port port, const Outputs& outputs, const Probe& found, const Selection& inputs,
+                 const std::vector<RowNumber>& rows) const {
+        if (context_.inquiry(port) != nullptr) {
+            inquiry_->testify(outputs[port], reasons_->of(found, inputs, rows));
+        }
     }
 
     bool areRivals(RowNumber position, RowNumber otherPosition) const {
@@ -210,6 +249,7 @@ private:
             return std::nullopt;
         }
         outputs[MatchPlan::NoMatch] = found.batch.take(unmatched);
+        testify(MatchPlan::NoMatch, outputs, found, unmatched, {});
         Selection matched;
         for (std::uint32_t row = 0; row < found.batch.rows; ++row) {
             if (found.matches[row].first != noRow) {
@@ -230,6 +270,9 @@ private:
             rows[at] = rowAt(match.first == match.last ? match.first : choose(found, row));
         }
         outputs[MatchPlan::Out] = extend(kept ? found.batch.take(*kept) : found.batch, rows);
+        if (reasons_) {
+            testify(MatchPlan::Out, outputs, found, kept ? *kept : Refusals().others(rows.size()), rows);
+        }
     }
 
     /// One row may meet millions, so the output is made a batch at a time.
@@ -257,6 +300,7 @@ private:
             }
             return [&, inputs = std::move(inputs), rows = std::move(rows)](Outputs& made) {
                 made[MatchPlan::Out] = extend(found.batch.take(inputs), rows);
+                testify(MatchPlan::Out, made, found, inputs, rows);
             };
         });
     }
@@ -289,6 +333,10 @@ private:
     LargeArray<Origin> origins_;
     /// By position; empty where the reference has an order.
     LargeArray<bool> isDisputed_;
+    /// Both null unless someone asks why.
+    Inquiry* const inquiry_ =
+        context_.inquiry(context_.inquiry(MatchPlan::Out) != nullptr ? MatchPlan::Out : MatchPlan::NoMatch);
+    std::unique_ptr<MatchReasons> reasons_;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/nodes/shared/flagged_rows.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/why/flag_reasons.h"
 
 #include <fmt/core.h>
 
@@ -69,7 +70,17 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
 FlaggingOperator::FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows)
     : context_(context), plan_(plan), hasStoredRows_(hasStoredRows), wantsOut_(context.wants(plan.outPort)),
       wantsOldValues_(context.wantsOldValues(plan.outPort)), classifier_(plan.change, plan.showsOld || wantsOldValues_),
-      waiting_(plan.input.types()) {}
+      waiting_(plan.input.types()), inquiry_(context.inquiry(plan.outPort)) {
+    if (inquiry_ != nullptr) {
+        classifier_.keepTrail();
+        reasons_ = std::make_unique<FlagReasons>(plan.change, classifier_, *inquiry_);
+    }
+    if (context.mode().foresees) {
+        classifier_.gatherTroubles();
+    }
+}
+
+FlaggingOperator::~FlaggingOperator() = default;
 
 Demand FlaggingOperator::demand(std::size_t input) const {
     const ChangePlan& change = plan_.change;
@@ -80,7 +91,8 @@ Demand FlaggingOperator::demand(std::size_t input) const {
                 {&change.keys.reference, &change.storedValues, &change.storedSurrogate, &change.storedDeleted}),
             .keys = change.isSnapshot ? nullptr : &change.keys,
             .needsUniqueKeys = true,
-            .greatestOf = change.storedSurrogate.empty() ? std::nullopt : change.storedSurrogate[0].column};
+            .greatestOf = change.storedSurrogate.empty() ? std::nullopt : change.storedSurrogate[0].column,
+            .inquiry = inquiry_};
 }
 
 std::vector<Step> FlaggingOperator::steps(std::size_t input) {
@@ -124,6 +136,7 @@ void FlaggingOperator::finish() {
     if (plan_.change.isTimed()) {
         classifier_.applyHeld(verdicts_);
     }
+    classifier_.checkTroubles();
     classifier_.checkOrder();
     if (plan_.sequence) {
         classifier_.renumber(plan_.sequence->take(classifier_.numbered(), context_.mode().writes), verdicts_);
@@ -157,7 +170,16 @@ void FlaggingOperator::replay() {
         }
         const std::size_t first = std::exchange(next, next + waiting_.rowsOn(page));
         return [this, first, at = page++](Outputs& outputs) {
-            outputs[plan_.outPort] = flaggedRows(plan_, waiting_.read(at), verdicts_, first, wantsOldValues_);
+            const Batch input = waiting_.read(at);
+            Batch& out = outputs[plan_.outPort] = flaggedRows(plan_, input, verdicts_, first, wantsOldValues_);
+            if (plan_.showsKey) {
+                Refusals none;
+                out.columns.insert(out.columns.end() - 1,
+                                   plan_.change.keys.input.apply(input, out.newArena(), none)[0]);
+            }
+            if (reasons_) {
+                inquiry_->testify(out, reasons_->ofRows(verdicts_, first, input.rows));
+            }
         };
     });
 }
@@ -176,6 +198,9 @@ void FlaggingOperator::flagAbsentKeys() {
         }
         return [this, &verdicts = *next++](Outputs& outputs) {
             outputs[plan_.outPort] = absentRows(plan_, classifier_, verdicts);
+            if (reasons_) {
+                inquiry_->testify(outputs[plan_.outPort], reasons_->ofAbsentKeys(verdicts));
+            }
         };
     });
 }

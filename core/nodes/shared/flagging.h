@@ -9,6 +9,8 @@
 
 namespace mw {
 
+class FlagReasons;
+
 struct FlaggingPlan {
     ChangePlan change;
     std::size_t outPort = 0;
@@ -35,8 +37,13 @@ class FlaggingOperator : public Operator {
 public:
     FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows = true);
 
+    ~FlaggingOperator() override;
+    FlaggingOperator(const FlaggingOperator&) = delete;
+    FlaggingOperator& operator=(const FlaggingOperator&) = delete;
+
     Demand demand(std::size_t input) const override;
     std::vector<Step> steps(std::size_t input) override;
+    void finishInput(std::size_t /*input*/) override { classifier_.checkTroubles(); }
     void finish() override;
 
 protected:
@@ -45,7 +52,7 @@ protected:
     std::int64_t rowCount() const { return rows_; }
 
 private:
-    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !plan_.sequence; }
+    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !plan_.sequence && !reasons_; }
     void replay();
     void flagAbsentKeys();
 
@@ -59,6 +66,9 @@ private:
     /// Unless it streams: the rows, and what became of them.
     Spool waiting_;
     Verdicts verdicts_;
+    /// Both null unless someone asks why.
+    Inquiry* const inquiry_;
+    std::unique_ptr<FlagReasons> reasons_;
 };
 
 } // namespace mw

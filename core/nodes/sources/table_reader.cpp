@@ -1,6 +1,7 @@
 #include "core/nodes/sources/table_reader.h"
 
 #include "core/base/text.h"
+#include "core/engine/inquiry.h"
 #include "core/engine/source_cache.h"
 #include "core/nodes/sources/key_fetch.h"
 #include "core/values/convert.h"
@@ -30,6 +31,14 @@ public:
         } else if (context_.demand(Out).needsNoRows) {
             return;
         } else if (KeyFetch fetch(plan_, wanted()); awaitsKeys() && fetch.gather(context_.waitingRows(Out))) {
+            Inquiry* inquiry = wanted().inquiry;
+            if (inquiry != nullptr && inquiry->wantsEveryKey) {
+                read(plan_.statement(wanted()), nullptr, std::nullopt);
+                return;
+            }
+            if (inquiry != nullptr) {
+                inquiry->sawFewKeys = true;
+            }
             readKeys(fetch);
         } else if (SourceCache* cache = context_.mode().cache) {
             readThrough(*cache);

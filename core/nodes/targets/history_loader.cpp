@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/version_writer.h"
+#include "core/nodes/why/version_reasons.h"
 #include "core/store/packed.h"
 #include "core/values/print.h"
 
@@ -18,6 +19,10 @@ public:
     HistoryLoader(NodeContext& context, const HistoryLoadPlan& plan)
         : context_(context), plan_(plan), change_(plan.history.change), output_(context, plan.target),
           history_(plan.history, context.wantsOldValues(OutPort)), waiting_(plan.input.types()) {
+        if (inquiry_ != nullptr) {
+            history_.keepTrail();
+            reasons_.emplace(plan.history, history_, *inquiry_);
+        }
         if (!plan.target.readsStored) {
             finishLoading();
         }
@@ -31,7 +36,8 @@ public:
             {.columns = columnsReadBy({&change_.keys.reference, &change_.storedValues, &change_.storedSurrogate,
                                        &plan_.history.storedMarks}),
              .keys = plan_.absence || plan_.inferKeys ? nullptr : &change_.keys,
-             .greatestOf = change_.storedSurrogate.empty() ? std::nullopt : change_.storedSurrogate[0].column});
+             .greatestOf = change_.storedSurrogate.empty() ? std::nullopt : change_.storedSurrogate[0].column,
+             .inquiry = inquiry_});
     }
 
     std::vector<Step> steps(std::size_t input) override {
@@ -230,6 +236,9 @@ private:
         for (std::size_t place = 0; context_.wantsOldValues(OutPort) && place < rows.size(); ++place) {
             noteOldValues(rows[place], place, out);
         }
+        if (reasons_) {
+            inquiry_->testify(out, reasons_->of(std::move(rows)));
+        }
     }
 
     NodeContext& context_;
@@ -239,6 +248,8 @@ private:
     History history_;
     Spool waiting_;
     std::vector<Page> pages_;
+    Inquiry* const inquiry_ = context_.inquiry(OutPort);
+    std::optional<VersionReasons> reasons_;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/flagging_target.h"
 #include "core/nodes/targets/table_loads.h"
+#include "core/nodes/why/flaggers.h"
 #include "core/store/packed.h"
 
 #include <fmt/core.h>
@@ -107,6 +108,10 @@ void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     }
     out.fields.push_back({flagColumnName, {Kind::Text}});
     plan.target = table.finish(plan.keys, plan.inserted(), true);
+    if (change.obeysFlags) {
+        change.ifInsertedTwice = dynamicLookupFix(binder, mapping.columns)
+                                     .value_or(Fix{"Use the mode upsert", binder.node().id, {{"mode", "upsert"}}});
+    }
     binder.output(OutPort, out);
     binder.planned().start = Binder::factory<KeyedLoad>(std::move(plan));
 }

@@ -1,12 +1,15 @@
 // A table_target that inserts every row, into the table as it is or after emptying it.
 #include "core/base/text.h"
+#include "core/engine/inquiry.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/table_loads.h"
 #include "core/nodes/targets/target_output.h"
+#include "core/nodes/targets/unique_check.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace mw {
 namespace {
@@ -20,31 +23,71 @@ struct PlainLoadPlan {
     std::vector<std::size_t> passed;
     /// The input's row_flag, unless the table stores it.
     std::optional<std::size_t> guardedFlag;
+    std::vector<UniquePlan> uniques;
 };
 
 class PlainLoad : public Operator {
 public:
-    PlainLoad(NodeContext& context, const PlainLoadPlan& plan) : plan_(plan), output_(context, plan.target) {
+    PlainLoad(NodeContext& context, const PlainLoadPlan& plan)
+        : context_(context), plan_(plan), output_(context, plan.target) {
         output_.change().inserts = {output_.rowSet(plan.columns, 0)};
+        for (std::size_t at = 0; context.mode().foresees && at < plan.uniques.size(); ++at) {
+            checks_.emplace_back(plan.uniques[at]);
+        }
     }
 
     Demand demand(std::size_t input) const override {
-        return output_.isStoredInput(input) ? output_.demand({std::vector<std::size_t>(), true}) : Demand();
+        if (!output_.isStoredInput(input)) {
+            return {};
+        }
+        Demand own{std::vector<std::size_t>(), !checksStored()};
+        for (std::size_t at = 0; checksStored() && at < checks_.size(); ++at) {
+            std::ranges::copy(columnsReadBy({&plan_.uniques[at].keys.reference}), std::back_inserter(*own.columns));
+            own.keys = checks_.size() == 1 ? &plan_.uniques[at].keys : nullptr;
+        }
+        return output_.demand(own);
     }
 
     std::vector<Step> steps(std::size_t input) override {
         if (output_.isStoredInput(input)) {
-            return output_.storedSteps({});
+            return output_.storedSteps({Step::ordered([this](Work& work) {
+                for (std::size_t at = 0; checksStored() && at < checks_.size(); ++at) {
+                    checks_[at].load(*work.input);
+                }
+            })});
         }
         Spool* inserts = output_.change().inserts[0].rows.get();
-        return {
-            Step::parallel([this, inserts](Work& work) { work.keep(inserts->pack(take(*work.input, work.outputs))); }),
-            Step::ordered([inserts](Work& work) { inserts->add(std::move(work.kept<Spool::Page>())); })};
+        return {Step::parallel([this, inserts](Work& work) {
+                    const Batch stored = take(*work.input, work.outputs);
+                    work.keep(InFlight{inserts->pack(stored), checks_.empty() ? Batch() : stored});
+                }),
+                Step::ordered([this, inserts](Work& work) {
+                    auto& flight = work.kept<InFlight>();
+                    inserts->add(std::move(flight.page));
+                    for (UniqueCheck& check : checks_) {
+                        check.add(flight.stored);
+                    }
+                })};
     }
 
-    void finish() override { output_.finish(); }
+    void finish() override {
+        for (const UniqueCheck& check : checks_) {
+            check.report(context_);
+        }
+        output_.finish();
+    }
 
 private:
+    struct InFlight {
+        Spool::Page page;
+        Batch stored;
+    };
+
+    /// The job's own SQL may delete the rows that would be in the way.
+    bool checksStored() const {
+        return !checks_.empty() && !plan_.target.change.empties && plan_.target.change.before.empty();
+    }
+
     void failOnOtherFlags(const Batch& input) const {
         for (std::size_t row = 0; plan_.guardedFlag && row < input.rows; ++row) {
             if (const Value flag = input.columns[*plan_.guardedFlag][row];
@@ -85,11 +128,20 @@ private:
         }
         Batch& out = outputs[OutPort] = input.pick(plan_.passed);
         out.columns.push_back(out.newArena().filled(out.rows, flagValue(Flag::Insert)));
+        if (Inquiry* inquiry = context_.inquiry(OutPort)) {
+            const char* why = plan_.target.change.empties
+                                  ? "The mode replace empties the table, and then inserts every row."
+                                  : "The mode append inserts every row, and compares with nothing.";
+            inquiry->testify(out, {[why](std::size_t /*row*/) { return Reason{"Why insert?", {why}}; }});
+        }
         return stored;
     }
 
+    NodeContext& context_;
     const PlainLoadPlan& plan_;
     TargetOutput output_;
+    /// Only where the run foresees.
+    std::deque<UniqueCheck> checks_;
 };
 
 /// An incremental source reads some rows again and others never again, and only a keyed load is right with both.
@@ -131,6 +183,7 @@ void bindPlainLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     refuseRereadRows(binder);
     table.createKey(keys, binder.isOn("match_nulls"));
     plan.target = table.finish(keys, plan.columns, false);
+    plan.uniques = planUniqueChecks(binder, table, plan.values, plan.columns);
     Schema out = pick(input, plan.passed);
     out.fields.push_back({flagColumnName, {Kind::Text}});
     binder.output(OutPort, out);

@@ -1,5 +1,9 @@
 #include "core/nodes/targets/target_output.h"
 
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
 namespace mw {
 
 TargetOutput::TargetOutput(NodeContext& context, const TargetPlan& plan)
@@ -35,7 +39,26 @@ RowSet TargetOutput::rowSet(std::vector<std::size_t> columns, std::size_t keyCou
     return {std::move(columns), keyCount, std::make_shared<Spool>(types)};
 }
 
+void TargetOutput::foreseeNulls() const {
+    const auto& columns = change_->table.columns;
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+        std::int64_t rows = 0;
+        for (const RowSet& inserts : change_->inserts) {
+            rows += std::ranges::count(inserts.columns, at) == 0 ? inserts.size() : 0;
+        }
+        if (rows > 0 && columns[at].notNull && columns[at].fill == TableColumn::Fill::Null) {
+            context_.foresee({.message = fmt::format("The table would refuse {}, since {} may not be null and gets no "
+                                                     "value. Map a column or a constant to it.",
+                                                     counted(rows, "new row"), quote(columns[at].name)),
+                              .setting = "columns"});
+        }
+    }
+}
+
 void TargetOutput::finish() {
+    if (context_.mode().foresees && change_->before.empty()) {
+        foreseeNulls();
+    }
     const Written written{countRows(change_->inserts), countRows(change_->updates),
                           change_->empties ? countStored() : change_->deletes.size()};
     context_.report([&](NodeReport& report) {

@@ -27,6 +27,7 @@ private:
     bool wantsCompared() const { return context_.wants(ComparedPort); }
     bool keepsStored() const { return wantsChanges() || wantsCompared() || (wantsTable() && !change_->empties); }
     std::int64_t countStored() const;
+    void foreseeNulls() const;
 
     NodeContext& context_;
     const TargetPlan& plan_;

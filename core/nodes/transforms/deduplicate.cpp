@@ -1,6 +1,7 @@
 // deduplicate: keeps one row of each key.
 #include "core/base/text.h"
 #include "core/engine/binder.h"
+#include "core/engine/inquiry.h"
 #include "core/engine/operator.h"
 #include "core/keyed/key_index.h"
 #include "core/nodes/shared/pairs.h"
@@ -60,6 +61,13 @@ public:
                 }
                 outputs[Out] = batch.take(rows[Out]);
                 outputs[Duplicates] = batch.take(rows[Duplicates]);
+                for (const Port port : {Out, Duplicates}) {
+                    if (Inquiry* inquiry = context_.inquiry(port)) {
+                        inquiry->testify(outputs[port], {[this, first, port, places = rows[port]](std::size_t row) {
+                                             return reasonFor(trail_[first + places[row]].key, port);
+                                         }});
+                    }
+                }
             };
         });
     }
@@ -84,6 +92,22 @@ private:
         std::uint64_t identity;
         bool isOpen;
     };
+
+    struct Trace {
+        Origin origin;
+        KeyId key;
+    };
+
+    Reason reasonFor(KeyId key, Port port) const {
+        const std::string which = fmt::format("the {} row of the key {}{}", plan_.keepsLast ? "last" : "first",
+                                              describeKey(plan_.keys, keys_.key(key)),
+                                              plan_.time.empty() ? "" : " by " + printable(plan_.time.names()[0]));
+        if (port == Out) {
+            return {"Why kept?", {"It is " + which + '.'}};
+        }
+        return {"Why a duplicate?",
+                {fmt::format("It yields to {}, which is {}.", trail_[winners_[key].row].origin.text(), which)}};
+    }
 
     Contenders prepare(const Batch& input, Outputs& outputs) const {
         Contenders rows{input};
@@ -119,6 +143,9 @@ private:
         for (std::size_t row = 0; row < ids.size(); ++row) {
             winners_.prefetch(ids[std::min(row + prefetchDistance, ids.size() - 1)]);
             Winner& winner = winners_[ids[row]];
+            if (isAsked_) {
+                trail_.add({rows.batch.origin(row), ids[row]});
+            }
             const Value time = rows.times[row];
             const bool isNew = ids[row] == known;
             known += isNew ? 1 : 0;
@@ -153,6 +180,9 @@ private:
     LargeArray<Winner> winners_;
     LargeArray<Doubt> doubts_;
     Arena times_;
+    const bool isAsked_ = context_.inquiry(Out) != nullptr || context_.inquiry(Duplicates) != nullptr;
+    /// By row, if someone asks why.
+    LargeArray<Trace> trail_;
 };
 
 void bindDeduplicate(Binder& binder) {
