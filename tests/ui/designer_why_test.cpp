@@ -2,6 +2,7 @@
 #include "tests/ui/driver.h"
 #include "ui/charts/timeline_chart.h"
 
+#include <QHeaderView>
 #include <QTabBar>
 #include <QTableView>
 
@@ -67,6 +68,11 @@ private Q_SLOTS:
         ui.grid().setFocus();
         ui.press(Qt::Key_Down);
         awaitText(ui, "Why unchanged?");
+        QHeaderView* header = ui.grid().horizontalHeader();
+        ui.click(header->viewport(), QPoint(header->sectionViewportPosition(1) + 20, 10));
+        ui.waitUntil([&] { return ui.column("id").startsWith("1,1,7"); }, "the sorted rows");
+        clickRow(ui, 2);
+        awaitText(ui, R"(city "Mumbai" → "Pune")");
         ui.select("changes");
         QVERIFY(!ui.shows("Why"));
     }

@@ -121,7 +121,6 @@ private:
 TimelineChart::TimelineChart() {
     setObjectName("timeline");
     setAccessibleName(tr("Timeline of the key"));
-    axisRect()->setMinimumMargins({0, 2, 2, 0});
     yAxis->setRangeReversed(true);
     yAxis->grid()->setVisible(false);
     connect(this, &Chart::markChosen, this, [this](int mark) {
@@ -131,6 +130,9 @@ TimelineChart::TimelineChart() {
     });
     connect(xAxis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this, [this](const QCPRange& range) {
         constexpr double day = 86'400;
+        constexpr int roomForShowAll = 24;
+        const bool isZoomed = scene_ && range.size() < scene_->whole.size() * 0.999;
+        axisRect()->setMinimumMargins({0, isZoomed ? roomForShowAll : 2, 2, 0});
         if (const auto times = xAxis->ticker().dynamicCast<QCPAxisTickerDateTime>()) {
             times->setDateTimeFormat(range.size() > 3 * day ? "d MMM yyyy"
                                      : range.size() > 300   ? "d MMM HH:mm"

@@ -112,11 +112,11 @@ TimelineScene::TimelineScene(const KeyTimeline& timeline, std::int64_t row)
     }
     std::ranges::stable_sort(shapes, {},
                              [](const Shape& shape) { return std::tuple(shape.kind, shape.lane, shape.span.lower); });
-    constexpr std::ptrdiff_t neighbours = 8;
+    constexpr std::ptrdiff_t neighbours = 3;
     const std::vector<double> events = eventsOf(shapes, axis);
     const std::ptrdiff_t own = std::ranges::lower_bound(events, chosenAt) - events.begin();
     whole = around(events.front(), events.back(), axis);
-    near = std::ssize(events) <= 4 * neighbours
+    near = std::ssize(events) <= 6 * neighbours
                ? whole
                : QCPRange(own > neighbours ? events[own - neighbours] : events[0] - (events[1] - events[0]),
                           own + neighbours < std::ssize(events) ? events[own + neighbours]
