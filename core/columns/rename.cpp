@@ -44,7 +44,9 @@ RenameNotes renameMadeColumn(Job& job, const RenameContext& context, const std::
     const auto why = obstacle(job, context, {{node, column.isPassedOn ? defaultPort : "table"}, from}, to);
     if (isBlank || why) {
         setColumnName(*job.find(node), column, name);
-        return isBlank ? RenameNotes() : RenameNotes{*why + " Nothing downstream was changed."};
+        // To pick another of a table's columns is not to rename one.
+        const bool isPicked = column.spec->kind == SettingKind::Column && column.spec->from != Side::None;
+        return isBlank || isPicked ? RenameNotes() : RenameNotes{*why + " Nothing downstream was changed."};
     }
     return carryFromSetting(job, context, node, column, {from, to}, name);
 }
