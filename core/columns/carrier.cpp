@@ -34,9 +34,9 @@ struct Visit {
     bool has(Side side, const std::string& name) const {
         return outline.sides.contains(side) && outline.sides.at(side).find(name);
     }
-    void set(const std::string& setting, const Setting& value) const {
+    void set(const std::string& setting, Setting value) const {
         if (value != node.settings[setting]) {
-            node.settings.set(setting, value);
+            node.settings.set(setting, std::move(value));
         }
     }
 };
@@ -95,11 +95,11 @@ void rewriteValues(const Visit& visit, const SettingSpec& spec) {
 
 class Carrier {
 public:
-    Carrier(Job& job, const RenameContext& context) : job_(job), before_(job), context_(context) {}
+    Carrier(Job& job, const RenameContext& context) : job_(job), context_(context) {}
 
     RenameNotes fromSetting(const std::string& id, const MadeColumn& column, const std::string& from,
                             const std::string& to, const std::string& spelt) {
-        Visit visit = start(*before_.find(id));
+        Visit visit = start(*job_.find(id));
         setColumnName(visit.node, column, spelt);
         if (column.isPassedOn) {
             visit.out.names.add(from, to);
@@ -129,11 +129,12 @@ public:
         carry();
         const Wire renamed = addSelect(column.port, {}, change.names, "Rename columns");
         for (Node& node : job_.nodes) {
-            const NodeType* type = node.id == renamed.node ? nullptr : findType(context_.types, node.type);
+            const NodeType* type = findType(context_.types, node.type);
             for (const InputSpec& input : type != nullptr ? type->inputs : std::vector<InputSpec>()) {
                 replaceWire(node, input.name, column.port, renamed);
             }
         }
+        job_.nodes.push_back(std::move(spliced_.back()));
         return notes_;
     }
 
@@ -145,10 +146,11 @@ private:
     }
 
     RenameNotes carry() {
-        std::ranges::for_each(before_.nodes, [this](const Node& node) { reach(node); });
-        for (const Node& node : edited_) {
-            *job_.find(node.id) = node;
+        std::ranges::for_each(job_.nodes, [this](const Node& node) { reach(node); });
+        for (Node& node : edited_) {
+            job_.find(node.id)->settings = std::move(node.settings);
         }
+        std::ranges::move(std::exchange(spliced_, {}), std::back_inserter(job_.nodes));
         return notes_;
     }
 
@@ -173,7 +175,11 @@ private:
         }
         const Setting settings =
             Setting::object({{"input", port.text()}, {"columns", writePairs(pairs)}, {"label", label}});
-        return {job_.nodes.emplace_back(Node{job_.freeId("rename"), "select", settings}).id};
+        std::string id = "rename";
+        for (int number = 2; job_.find(id) != nullptr || std::ranges::count(spliced_, id, &Node::id) > 0; ++number) {
+            id = "rename_" + std::to_string(number);
+        }
+        return {spliced_.emplace_back(Node{id, "select", settings}).id};
     }
 
     /// Gives one wire into the node the names that it had, apart from those in `wanted`.
@@ -196,7 +202,7 @@ private:
         }
         bool isReached = false;
         for (const Wire& wire : wiresInto(node, context_.types)) {
-            if (const Node* source = before_.find(wire.node)) {
+            if (const Node* source = job_.find(wire.node)) {
                 reach(*source);
             }
             isReached = isReached || !changes_[wire.text()].empty();
@@ -270,12 +276,12 @@ private:
     bool isFreeToName(const Visit& visit, const std::string& from, const std::string& to) const {
         const Setting& settings = visit.before.settings;
         const std::string place = placeOf(visit.before);
-        const bool isShared = std::ranges::any_of(before_.nodes, [&](const Node& other) {
+        const bool isShared = std::ranges::any_of(job_.nodes, [&](const Node& other) {
             return other.id != visit.before.id && sameName(placeOf(other), place);
         });
         const bool varies =
             place.find("${") != std::string::npos ||
-            std::ranges::any_of(before_.connections[settings["connection"].text()].members(), [](const auto& member) {
+            std::ranges::any_of(job_.connections[settings["connection"].text()].members(), [](const auto& member) {
                 return member.second.text().find("${") != std::string::npos;
             });
         if (settings.has("path")) {
@@ -421,10 +427,11 @@ private:
         }
     }
 
+    /// It stays as it was until all nodes have been reached.
     Job& job_;
-    const Job before_;
     const RenameContext& context_;
     std::deque<Node> edited_;
+    std::vector<Node> spliced_;
     std::set<std::string> visited_;
     /// By port.
     std::map<std::string, Change> changes_;

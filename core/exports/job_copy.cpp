@@ -35,7 +35,7 @@ Setting withoutPasswords(const Setting& value, const std::string& place, Omissio
     }
     std::vector<Setting::Member> members = value.members();
     for (auto& [name, member] : members) {
-        member = withoutPasswords(member, place + ", " + name, omissions);
+        member = withoutPasswords(member, joined({place, name}), omissions);
     }
     return value.isList() ? Setting::list(items) : value.isObject() ? Setting::object(members) : value;
 }

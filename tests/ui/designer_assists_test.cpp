@@ -128,8 +128,9 @@ private Q_SLOTS:
     void lightsThePathOfAColumn() {
         Driver ui;
         ui.open(ui.copyOf("customer-history", "history"), "in_force");
-        clickCellOf(ui, "customer_key");
-        ui.press({"Ctrl+G"});
+        const QHeaderView* header = ui.grid().horizontalHeader();
+        openMenu(header->viewport(), {header->sectionViewportPosition(sectionOf(ui, "customer_key")) + 8, 8});
+        ui.chooseInMenu("&Where does this column come from?\tCtrl+G");
         QCOMPARE(litNodes(ui), "changes customers in_force");
         QVERIFY(ui.shows("Looked up: customer_key of the reference"));
         ui.shot("manual-lineage");

@@ -9,6 +9,7 @@
 #include <QBuffer>
 #include <QPainter>
 #include <QSvgGenerator>
+
 #include <cmath>
 
 namespace mw {

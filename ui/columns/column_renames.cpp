@@ -84,12 +84,14 @@ void ColumnRenames::replaceNode(Job& job, const Node& edited) {
     }
     if (!typing_ || typing_->node != edited.id || typing_->place != *place || typing_->after != job) {
         typing_ = Typing{job, outlineFrom(edited.id), edited.id, *place};
+    } else {
+        job = typing_->before;
     }
-    job = typing_->before;
     const MadeColumn column = madeColumns(*job.find(edited.id), type)[*place];
     const RenameContext context{nodeTypes(), outlinesIn(typing_->outline), job_.document.folder()};
     const std::string& name = made[*place].name;
-    const RenameNotes notes = name == column.name ? RenameNotes() : renameMadeColumn(job, context, edited.id, column, name);
+    const RenameNotes notes =
+        name == column.name ? RenameNotes() : renameMadeColumn(job, context, edited.id, column, name);
     // A setting that was cleared stays out, and one that was emptied stays empty.
     if (const std::string& setting = column.spec->name; !edited.settings.has(setting)) {
         job.find(edited.id)->settings.remove(setting);
@@ -104,9 +106,12 @@ void ColumnRenames::rename(const PortColumn& column, const std::string& name) {
     if (!job_.check.isCurrent()) {
         failJob("The job is still being checked. Try again in a moment.");
     }
-    const RenameContext context{nodeTypes(), [this](const std::string& id) -> const NodeOutline& { return job_.check.outlineOf(id); },
-                                job_.document.folder()};
-    job_.document.edit(tr("Rename column"), [&](Job& job) { finish(job, job_.document.job().nodes.size(), renameColumn(job, context, column, name)); });
+    const RenameContext context{
+        nodeTypes(), [this](const std::string& id) -> const NodeOutline& { return job_.check.outlineOf(id); },
+        job_.document.folder()};
+    job_.document.edit(tr("Rename column"), [&](Job& job) {
+        finish(job, job_.document.job().nodes.size(), renameColumn(job, context, column, name));
+    });
 }
 
 void ColumnRenames::finish(Job& job, std::size_t nodesBefore, const RenameNotes& notes) {

@@ -58,21 +58,16 @@ PathPanel::PathPanel(OpenJob& job, const CanvasScene& scene, QWidget& inspector)
 }
 
 void PathPanel::serve(RowsGrid& grid) {
-    for (const auto& [keys, open] : {std::pair{"Ctrl+G", &PathPanel::trace}, {"F2", &PathPanel::startRenaming}}) {
+    const auto offer = [&](const QString& text, const QString& keys, void (PathPanel::*open)(const std::string&)) {
         new QShortcut(
-            QKeySequence(keys), &grid,
-            [this, open, &grid] {
-                (this->*open)(grid.model()
-                                  ->headerData(std::max(grid.currentIndex().column(), 0), Qt::Horizontal)
-                                  .toString()
-                                  .toStdString());
-            },
+            QKeySequence(keys), &grid, [this, open, &grid] { (this->*open)(grid.currentColumn().toStdString()); },
             Qt::WidgetShortcut);
-    }
-    connect(&grid, &RowsGrid::menuWanted, this, [this](QMenu* menu, const QString& column) {
-        menu->addAction(tr("&Where does it come from?\tCtrl+G"), this, [this, column] { trace(column.toStdString()); });
-        menu->addAction(tr("&Rename…\tF2"), this, [this, column] { startRenaming(column.toStdString()); });
-    });
+        connect(&grid, &RowsGrid::menuWanted, this, [=, this](QMenu* menu, const QString& column) {
+            menu->addAction(text + '\t' + keys, this, [=, this] { (this->*open)(column.toStdString()); });
+        });
+    };
+    offer(tr("&Where does this column come from?"), "Ctrl+G", &PathPanel::trace);
+    offer(tr("&Rename the column…"), "F2", &PathPanel::startRenaming);
 }
 
 void PathPanel::trace(const std::string& column) {

@@ -50,21 +50,22 @@ void exportTo(Workbench& bench, const QString& place, const Writer& write) {
     }
     auto* work = new Work(&bench);
     bench.remark(tr("Writing %1…").arg(place));
-    work->task.start([&bench, work, place, write, request = bench.job().document.request()](const TaskLine& line) mutable {
-        request.stop = line.stop;
-        QString outcome;
-        try {
-            Omissions lines = write(request, toPath(place));
-            lines.insert(lines.begin(), tr("Wrote %1.").arg(place).toStdString());
-            outcome = toQt(joined(lines, "\n"));
-        } catch (const std::exception& failure) {
-            outcome = tr("Nothing was exported. %1").arg(toQt(failure.what()));
-        }
-        line.post([&bench, work, outcome] {
-            bench.remark(outcome);
-            work->deleteLater();
+    work->task.start(
+        [&bench, work, place, write, request = bench.job().document.request()](const TaskLine& line) mutable {
+            request.stop = line.stop;
+            QString outcome;
+            try {
+                Omissions lines = write(request, toPath(place));
+                lines.insert(lines.begin(), tr("Wrote %1.").arg(place).toStdString());
+                outcome = toQt(joined(lines, "\n"));
+            } catch (const std::exception& failure) {
+                outcome = tr("Nothing was exported. %1").arg(toQt(failure.what()));
+            }
+            line.post([&bench, work, outcome] {
+                bench.remark(outcome);
+                work->deleteLater();
+            });
         });
-    });
 }
 
 void copyCommand(MainWindow& window, Workbench& bench, std::string (*spell)(const ScheduledRun&)) {
@@ -74,9 +75,11 @@ void copyCommand(MainWindow& window, Workbench& bench, std::string (*spell)(cons
     }
     const std::string& environment = document.environment().name;
     try {
-        const QString line = toQt(spell({document.file(), environment.empty() ? std::nullopt : std::optional(environment)}));
+        const QString line =
+            toQt(spell({document.file(), environment.empty() ? std::nullopt : std::optional(environment)}));
         QApplication::clipboard()->setText(line);
-        bench.remark(tr("Copied: %1").arg(line) + (document.isModified() ? tr("\nIt runs the file, so save your changes.") : ""));
+        bench.remark(tr("Copied: %1").arg(line) +
+                     (document.isModified() ? tr("\nIt runs the file, so save your changes.") : ""));
     } catch (const Failure& failure) {
         bench.remark(toQt(failure.what()));
     }
@@ -102,7 +105,10 @@ void addJobExports(QMenu& menu, MainWindow& window) {
         });
     };
     add(tr("&Job file…"), [](Workbench& bench) {
-        exportTo(bench, askForPlace(bench, tr("Export the job"), QString("-copy") + jobSuffix, tr("Jobs (*%1)").arg(jobSuffix)), exportJobFile);
+        exportTo(
+            bench,
+            askForPlace(bench, tr("Export the job"), QString("-copy") + jobSuffix, tr("Jobs (*%1)").arg(jobSuffix)),
+            exportJobFile);
     });
     add(tr("Job and input files as a &folder…"), [](Workbench& bench) {
         exportTo(bench, askForPlace(bench, tr("Name a new folder"), "-export", {}), exportJobFolder);

@@ -97,7 +97,7 @@ private slots:
                  outline.ports.contains(defaultPort) ? outline.ports.at(defaultPort).names() : Words()) {
                 if (column != "row_flag") {
                     rename(id, column, "New name");
-                    const std::string place = id + ", " + column + ": ";
+                    const std::string place = joined({id, column, ""});
                     QVERIFY2(read(jobFile) != saved, place.c_str());
                     QCOMPARE(place + (check().empty() ? "" : "faults"), place + (faults.empty() ? "" : "faults"));
                     expect(place + tables(), place + before);
