@@ -73,9 +73,9 @@ private slots:
         setJob({node("map", "xlsx_source", R"("path": "map.xlsx")")});
         expect(preview("map"), {"Target,Target column,Type,Role,Source,Source column,On the way\n",
                                 {"to-review.csv,Order No,integer,Write,orders.csv,Order No,\n",
-                                 "dw.sales_by_country,Country,text,Key,orders.csv,Country,Clean up (Country): Computed", "as upper(trim(Country))\n",
-                                 ",Write,orders.csv,Quantity,", ",Write,orders.csv,Unit Price,",
-                                 "By country (revenue): Computed as sum(amount)"}});
+                                 "dw.sales_by_country,Country,text,Key,orders.csv,Country,Clean up (Country): Computed",
+                                 "as upper(trim(Country))\n", ",Write,orders.csv,Quantity,",
+                                 ",Write,orders.csv,Unit Price,", "By country (revenue): Computed as sum(amount)"}});
     }
 };
 
