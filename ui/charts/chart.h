@@ -27,6 +27,7 @@ Q_SIGNALS:
 protected:
     /// Adds plottables, items and marks in the colours of the theme, and calls `setWhole`.
     virtual void draw() = 0;
+    using QCustomPlot::draw;
     /// Something to point at, on xAxis and yAxis. Its box may be a point. Of marks that overlap, the last counts.
     void addMark(const QCPRange& x, const QCPRange& y, const QString& plainTip);
     /// The zoom stays while this is the same as before.
