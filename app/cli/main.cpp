@@ -36,7 +36,7 @@ public:
         preview
             .add_flag("--profile", arguments_.profile,
                       "Prints each column's nulls, distinct values, range and histogram")
-            ->excludes("--limit");
+            ->excludes("--limit", "--explain");
 
         CLI::App& check =
             addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
