@@ -18,6 +18,7 @@ foreach(name IN LISTS names)
     # Two servers that start at once may both take the same free display.
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK xvfb)
 endforeach()
+target_sources(designer_random_test PRIVATE monkey.cpp)
 target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)
@@ -27,3 +28,5 @@ target_link_libraries(grid_benchmark PRIVATE mapwright_ui)
 
 add_executable(designer_benchmark ../benchmarks/designer_benchmark.cpp)
 target_link_libraries(designer_benchmark PRIVATE mapwright_ui)
+add_executable(responsiveness_benchmark ../benchmarks/responsiveness_benchmark.cpp ../benchmarks/large_jobs.cpp)
+target_link_libraries(responsiveness_benchmark PRIVATE designer_driver)
