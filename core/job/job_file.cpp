@@ -93,7 +93,7 @@ private:
 Setting inDeclaredOrder(const Node& node, const NodeTypes& types) {
     Setting entry = Setting::object({{"id", node.id}, {"type", node.type}});
     const auto copy = [&](const std::string& name) {
-        if (node.settings.has(name)) {
+        if (node.settings.has(name) && !entry.has(name)) {
             entry.set(name, node.settings[name]);
         }
     };
@@ -124,9 +124,9 @@ std::string printJob(const Job& job, const NodeTypes& types) {
     Setting file = Setting::object({{"format", Setting::integer(jobFormat)},
                                     {"name", job.name},
                                     {"parameters", job.parameters},
-                                    {"connections", job.connections},
-                                    {"nodes", nodes},
-                                    {"layout", layout}});
+                                    {"connections", job.connections}});
+    file.set("nodes", std::move(nodes));
+    file.set("layout", std::move(layout));
     for (const char* optional : {"parameters", "connections", "layout"}) {
         if (file[optional].members().empty()) {
             file.remove(optional);

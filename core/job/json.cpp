@@ -112,27 +112,28 @@ private:
 };
 
 /// One thing to a line, so that a change reads well in a diff; short lists and pairs stay together.
-std::string laidOut(const Setting& value, std::size_t depth, std::size_t openLevels) {
+void layOut(std::string& text, const Setting& value, std::size_t depth, std::size_t openLevels) {
     constexpr std::size_t widest = 90;
-    if (value.items().empty() && value.members().empty()) {
-        return printJson(value);
-    }
-    if (openLevels == 0 && value.items().size() + value.members().size() <= widest) {
-        if (std::string flat = printJson(value); flat.size() <= widest) {
-            return flat;
+    const std::size_t parts = value.items().size() + value.members().size();
+    if (parts == 0 || (openLevels == 0 && parts <= widest)) {
+        if (const std::string flat = printJson(value); parts == 0 || flat.size() <= widest) {
+            text += flat;
+            return;
         }
     }
-    const std::string indent(2 * depth, ' ');
-    std::vector<std::string> lines;
+    text += value.isList() ? '[' : '{';
     for (const Setting& item : value.items()) {
-        lines.push_back(indent + "  " + laidOut(item, depth + 1, openLevels == 0 ? 0 : openLevels - 1));
+        text.append(1, '\n').append(2 * depth + 2, ' ');
+        layOut(text, item, depth + 1, openLevels == 0 ? 0 : openLevels - 1);
+        text += ',';
     }
     for (const auto& [name, member] : value.members()) {
-        const std::size_t levels = depth > 0 ? 0 : member.isList() ? 2 : 1;
-        lines.push_back(fmt::format("{}  {}: {}", indent, printJson(name), laidOut(member, depth + 1, levels)));
+        text.append(1, '\n').append(2 * depth + 2, ' ').append(printJson(name)).append(": ");
+        layOut(text, member, depth + 1, depth > 0 ? 0 : member.isList() ? 2 : 1);
+        text += ',';
     }
-    return fmt::format("{}\n{}\n{}{}", value.isList() ? '[' : '{', joined(lines, ",\n"), indent,
-                       value.isList() ? ']' : '}');
+    text.back() = '\n';
+    text.append(2 * depth, ' ') += value.isList() ? ']' : '}';
 }
 
 } // namespace
@@ -155,7 +156,9 @@ std::string readSmallFile(const std::filesystem::path& path) {
 }
 
 std::string layOutJson(const Setting& setting) {
-    return laidOut(setting, 0, 1) + '\n';
+    std::string text;
+    layOut(text, setting, 0, 1);
+    return text + '\n';
 }
 
 void saveText(const std::string& text, const std::filesystem::path& path) {

@@ -30,7 +30,7 @@ constexpr const char* longNodes = R"(
 constexpr const char* wideLane = R"(
 {`id`: `csv#`, `type`: `csv_source`, `path`: `wide.csv`, `types`: {TYPES}},
 {`id`: `book#`, `type`: `xlsx_source`, `path`: `wide.xlsx`, `types`: {TYPES}},
-{`id`: `stored#`, `type`: `table_source`, `connection`: `dw`, `table`: `wide`},
+{`id`: `stored#`, `type`: `table_source`, `connection`: `dw`, `query`: `select * from wide`},
 {`id`: `select#`, `type`: `select`, `input`: `csv#`, `columns`: [`id`, `at`, REST]},
 {`id`: `derive#`, `type`: `derive`, `input`: `select#`, `columns`: [{`name`: `twice`, `value`: `id * 2`}]},
 {`id`: `filter#`, `type`: `filter`, `input`: `derive#`, `condition`: `id > 1`},

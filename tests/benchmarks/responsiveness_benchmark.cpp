@@ -2,9 +2,11 @@
 // Usage: responsiveness_benchmark [long|wide]. It needs a display, and exits 1 if the thread's own time is over a
 // limit.
 #include "core/engine/check.h"
+#include "core/job/json.h"
 #include "tests/benchmarks/large_jobs.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/inspector.h"
+#include "ui/shell/disk_watch.h"
 
 #include <QAbstractButton>
 #include <QScrollBar>
@@ -87,6 +89,7 @@ private:
 
     void measureJob(const QString& file, const std::string& idEnd, const std::string& derive) {
         act([&] { ui_.window().open(file); });
+        act([&] { document().trust(); }, "trust");
         if (hasError(ui_.bench().job().faults())) {
             throw std::runtime_error(std::ranges::find_if(ui_.bench().job().faults(), &Fault::isError)->describe());
         }
@@ -95,9 +98,11 @@ private:
             if (node.id.ends_with(idEnd)) {
                 act([&] { document().setCurrentNode(node.id); }, node.id);
                 unfoldAndScroll(node.id);
+                ui_.control("label")->setFocus();
+                act([&] { ui_.type("A"); }, node.id + " typing");
             }
         }
-        report("select each node, unfold, scroll");
+        report("select each node, unfold, scroll, type");
         act([&] { document().setCurrentNode(derive); });
         edit(derive);
         lookAtResults();
@@ -106,6 +111,14 @@ private:
         report("switch jobs");
         act([&] { ui_.press(QKeySequence::Save); });
         report("save");
+        act([&] { ui_.press({"Ctrl+W"}); }, "close");
+        act([&] { ui_.window().open(file); }, "open");
+        ui_.write(QFileInfo(file).fileName(),
+                  QByteArray::fromStdString(readSmallFile(toPath(file))).replace("\"A\"", "\"B\""));
+        while (ui_.bench().disk().state() != DiskWatch::State::Reloaded) {
+            act([] {}, "reload");
+        }
+        report("close, open again, reload");
         // The most cards with all their detail are in view at 40%.
         for (const double zoom : {1.0, 0.41, 0.15}) {
             dragAbout(derive, zoom);
@@ -146,7 +159,7 @@ private:
             },
             "expression");
         act([&] { canvas().add(paletteEntries().back()); }, "add");
-        for (const char* keys : {"Ctrl+C", "Ctrl+V", "Del", "Ctrl+L", "Ctrl+A", "Ctrl+C", "Del"}) {
+        for (const char* keys : {"Ctrl+C", "Ctrl+V", "Del", "Ctrl+L", "Ctrl+A", "Ctrl+C", "Del", "Ctrl+V"}) {
             act([&] { ui_.press({keys}); }, keys);
         }
         report("edit");

@@ -19,6 +19,8 @@ foreach(name IN LISTS names)
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK xvfb)
 endforeach()
 target_sources(designer_random_test PRIVATE monkey.cpp)
+# Under the sanitizers it takes many times as long.
+set_tests_properties(designer_random PROPERTIES TIMEOUT 3600 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=3600000)
 target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)

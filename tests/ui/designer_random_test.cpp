@@ -32,16 +32,16 @@ public:
             void (Analyst::*make)();
         };
         static const std::vector<Move> moves{
-            {"add", 6, &Analyst::add},         {"wire", 6, &Analyst::wire},       {"delete", 4, &Analyst::remove},
-            {"paste", 2, &Analyst::paste},     {"move", 3, &Analyst::move},       {"select", 5, &Analyst::select},
-            {"port", 3, &Analyst::pickPort},   {"setting", 12, &Analyst::change}, {"inspector", 16, &Analyst::inspect},
-            {"fix", 2, &Analyst::fix},         {"results", 10, &Analyst::look},   {"anything", 4, &Analyst::wander},
-            {"command", 3, &Analyst::command}, {"undo", 14, &Analyst::undo},      {"redo", 6, &Analyst::redo},
-            {"preview", 4, &Analyst::preview}};
+            {"add", 3, &Analyst::add}, {"wire", 4, &Analyst::wire}, {"delete", 2, &Analyst::remove},
+            {"paste", 1, &Analyst::paste}, {"move", 2, &Analyst::move}, {"nudge", 8, &Analyst::nudge}, {"select", 3, &Analyst::select},
+            {"port", 2, &Analyst::pickPort}, {"setting", 10, &Analyst::change}, {"inspector", 19, &Analyst::inspect},
+            {"fix", 2, &Analyst::fix}, {"results", 10, &Analyst::look}, {"anything", 3, &Analyst::wander},
+            {"command", 2, &Analyst::command}, {"undo", 16, &Analyst::undo}, {"redo", 10, &Analyst::redo},
+            {"preview", 3, &Analyst::preview}};
         int lot = monkey_.below(100);
         const Move& move = *std::ranges::find_if(moves, [&](const Move& each) { return (lot -= each.weight) < 0; });
         if (qEnvironmentVariableIsSet("MAPWRIGHT_TRACE")) {
-            qInfo() << move.name << toQt(ui_.currentId());
+            qInfo() << move.name << toQt(ui_.currentId()) << untried().join(' ');
         }
         const Job before = ui_.job();
         (this->*(ui_.job().nodes.empty() ? &Analyst::add : move.make))();
@@ -115,7 +115,8 @@ private:
         } else if (monkey_.oneIn(8)) {
             canvas().commands().addSource(toPath(ui_.path("job/orders-1.csv")), canvas().mapToScene(40, 40));
         } else {
-            addNode(monkey_.oneOf(paletteEntries()));
+            const auto isNew = [this](const PaletteEntry& entry) { return typesLeft_.contains(entry.type->name); };
+            addNode(typesLeft_.empty() ? monkey_.oneOf(paletteEntries()) : *std::ranges::find_if(paletteEntries(), isNew));
         }
     }
 
@@ -149,6 +150,7 @@ private:
         drag(from, monkey_.pointIn(*ui_.canvas()));
     }
 
+    void nudge() { pressOnCanvas({monkey_.oneIn(2) ? "Shift+Right" : "Shift+Up"}); }
     void select() { ui_.click(ui_.canvas(), onCanvas(ui_.card(anyNode()))); }
 
     void pickPort() {
@@ -160,7 +162,8 @@ private:
     /// Goes for a kind of setting that is yet to be changed, while there is one.
     void change() {
         std::string setting;
-        if (!kindsLeft_.empty()) {
+        const bool isAimed = !kindsLeft_.empty() && monkey_.oneIn(2);
+        if (isAimed) {
             const auto [entry, name] = monkey_.oneOf(monkey_.oneOf(kindsLeft_).second);
             ui_.bench().job().document.setCurrentNode(ui_.job().nodes.front().id);
             addNode(*entry);
@@ -175,13 +178,13 @@ private:
         while (editor && !dynamic_cast<SettingEditor*>(editor.get())) {
             editor = editor->parentWidget();
         }
-        for (int round = kindsLeft_.empty() ? 1 : 4; round > 0; --round) {
+        for (int round = isAimed ? 5 : 1; round > 0; --round) {
             const Job before = ui_.job();
             monkey_.workIn(editor ? *editor : inspector());
             ui_.bench().finishEditing();
             noteChangedKinds(before);
         }
-        if (!kindsLeft_.empty() && ui_.job().nodes.size() > mostNodes) {
+        if (isAimed && ui_.job().nodes.size() > mostNodes) {
             remove();
         }
     }
@@ -206,9 +209,11 @@ private:
 
     /// Misspells a column if there is nothing to fix.
     void fix() {
-        if (const auto fixes = ui_.bench().findChildren<QAbstractButton*>("fix"); !fixes.isEmpty()) {
-            ui_.bench().showTab(Workbench::ProblemsTab);
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        ui_.bench().showTab(Workbench::ProblemsTab);
+        QCoreApplication::processEvents();
+        auto fixes = ui_.bench().findChildren<QAbstractButton*>("fix");
+        fixes.removeIf([](const QWidget* button) { return !button->isVisible(); });
+        if (!fixes.isEmpty()) {
             monkey_.work(*monkey_.oneOf(fixes));
             return;
         }

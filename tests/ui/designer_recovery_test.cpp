@@ -267,7 +267,11 @@ private Q_SLOTS:
         QCOMPARE(ui.job().name, "Mine");
         put(ui, "orders.job.json", jobText("Theirs again"));
         await(ui, "not saved until you choose");
-        ui.click(ui.button("Overwrite it"));
+        ui.press(Qt::Key_Escape);
+        ui.press({"Shift+Backtab"});
+        ui.press({"Shift+Backtab"});
+        QVERIFY(ui.button("Overwrite it")->hasFocus());
+        ui.press(Qt::Key_Space);
         QVERIFY(contentOf(file).contains("Mine"));
         QCOMPARE(ui.bench().disk().state(), DiskWatch::State::InStep);
     }

@@ -21,7 +21,7 @@ QString keyOf(const std::filesystem::path& file) {
 } // namespace
 
 std::string digestOf(const std::string& text) {
-    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex().toStdString();
+    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Blake2b_256).toHex().toStdString();
 }
 
 bool isServer(const Setting& connection) {

@@ -11,7 +11,7 @@ namespace mw {
 bool isServer(const Setting& connection);
 bool needsTrust(const Job& job);
 
-/// SHA-256, in hex.
+/// BLAKE2b, in hex.
 std::string digestOf(const std::string& text);
 
 /// Whether the analyst has trusted this file with this content.

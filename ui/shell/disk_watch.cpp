@@ -93,13 +93,14 @@ void DiskWatch::poll() {
     task_.start([this, file = job_.document.file(), before = stamp_, seen = seen_](const TaskLine& line) {
         const QString stamp = stampOf(file);
         const bool hasChanged = stamp != before && digestOfFile(file) != seen;
-        line.post([this, stamp, version = hasChanged ? std::optional(DiskVersion::read(file)) : std::nullopt] {
-            isPolling_ = false;
-            stamp_ = stamp;
-            if (version) {
-                consider(*version, !job_.document.isModified());
-            }
-        });
+        line.post(
+            [this, stamp, version = hasChanged ? std::optional(DiskVersion::read(file)) : std::nullopt]() mutable {
+                isPolling_ = false;
+                stamp_ = stamp;
+                if (version) {
+                    consider(std::move(*version), !job_.document.isModified());
+                }
+            });
     });
 }
 

@@ -154,7 +154,7 @@ QWidget* MainWindow::buildRecoveryOffer() {
         offer->say(titles.isEmpty() ? QString()
                                     : tr("Mapwright stopped unexpectedly, with unsaved changes to %1.")
                                           .arg(QLocale(QLocale::English).createSeparatedList(titles)));
-        if (!titles.isEmpty() && !current()) {
+        if (!titles.isEmpty()) {
             offer->findChild<QPushButton*>()->setFocus();
         }
     });

@@ -25,7 +25,16 @@ void ProblemsPanel::setFaults(std::vector<Fault> faults) {
         return;
     }
     faults_ = std::move(faults);
-    showPage(first_ < faults_.size() ? first_ : 0);
+    isStale_ = true;
+    if (isVisible()) {
+        showEvent(nullptr);
+    }
+}
+
+void ProblemsPanel::showEvent(QShowEvent* /*event*/) {
+    if (std::exchange(isStale_, false)) {
+        showPage(first_ < faults_.size() ? first_ : 0);
+    }
 }
 
 void ProblemsPanel::showPage(std::size_t first) {

@@ -18,6 +18,9 @@ public:
 Q_SIGNALS:
     void faultChosen(const mw::Fault& fault);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void showPage(std::size_t first);
     QWidget* pager();
@@ -27,6 +30,7 @@ private:
     std::vector<Fault> faults_;
     /// The first of those in view.
     std::size_t first_ = 0;
+    bool isStale_ = false;
 };
 
 } // namespace mw
