@@ -88,7 +88,7 @@ private:
     Canvas& canvas() { return ui_.bench().canvas(); }
 
     void measureJob(const QString& file, const std::string& idEnd, const std::string& derive) {
-        act([&] { ui_.window().open(file); });
+        act([&] { ui_.window().openSoon({file}); });
         act([&] { document().trust(); }, "trust");
         if (hasError(ui_.bench().job().faults())) {
             throw std::runtime_error(std::ranges::find_if(ui_.bench().job().faults(), &Fault::isError)->describe());
@@ -112,7 +112,7 @@ private:
         act([&] { ui_.press(QKeySequence::Save); });
         report("save");
         act([&] { ui_.press({"Ctrl+W"}); }, "close");
-        act([&] { ui_.window().open(file); }, "open");
+        act([&] { ui_.window().openSoon({file}); }, "open");
         ui_.write(QFileInfo(file).fileName(),
                   QByteArray::fromStdString(readSmallFile(toPath(file))).replace("\"A\"", "\"B\""));
         while (ui_.bench().disk().state() != DiskWatch::State::Reloaded) {
@@ -249,7 +249,8 @@ private:
         for (QDeadlineTimer quiet(quietMs); !quiet.hasExpired(); QThread::msleep(1)) {
             stretch([] {}, "after " + what);
             if (Workbench* bench = ui_.window().current();
-                bench && (!bench->job().check.isCurrent() || bench->job().preview.isWorking())) {
+                ui_.window().isOpening() ||
+                (bench && (!bench->job().check.isCurrent() || bench->job().preview.isWorking()))) {
                 quiet.setRemainingTime(quietMs);
             }
         }

@@ -31,13 +31,15 @@ public:
             int weight;
             void (Analyst::*make)();
         };
-        static const std::vector<Move> moves{
-            {"add", 3, &Analyst::add}, {"wire", 4, &Analyst::wire}, {"delete", 2, &Analyst::remove},
-            {"paste", 1, &Analyst::paste}, {"move", 2, &Analyst::move}, {"nudge", 8, &Analyst::nudge}, {"select", 3, &Analyst::select},
-            {"port", 2, &Analyst::pickPort}, {"setting", 10, &Analyst::change}, {"inspector", 19, &Analyst::inspect},
-            {"fix", 2, &Analyst::fix}, {"results", 10, &Analyst::look}, {"anything", 3, &Analyst::wander},
-            {"command", 2, &Analyst::command}, {"undo", 16, &Analyst::undo}, {"redo", 10, &Analyst::redo},
-            {"preview", 3, &Analyst::preview}};
+        static const std::vector<Move> moves{{"add", 3, &Analyst::add},         {"wire", 4, &Analyst::wire},
+                                             {"delete", 2, &Analyst::remove},   {"paste", 1, &Analyst::paste},
+                                             {"move", 2, &Analyst::move},       {"nudge", 8, &Analyst::nudge},
+                                             {"select", 3, &Analyst::select},   {"port", 2, &Analyst::pickPort},
+                                             {"setting", 10, &Analyst::change}, {"inspector", 19, &Analyst::inspect},
+                                             {"fix", 2, &Analyst::fix},         {"results", 10, &Analyst::look},
+                                             {"anything", 3, &Analyst::wander}, {"command", 2, &Analyst::command},
+                                             {"undo", 16, &Analyst::undo},      {"redo", 10, &Analyst::redo},
+                                             {"preview", 3, &Analyst::preview}};
         int lot = monkey_.below(100);
         const Move& move = *std::ranges::find_if(moves, [&](const Move& each) { return (lot -= each.weight) < 0; });
         if (qEnvironmentVariableIsSet("MAPWRIGHT_TRACE")) {
@@ -110,13 +112,14 @@ private:
     }
 
     void add() {
-        if (ui_.job().nodes.size() >= mostNodes) {
+        if (typesLeft_.empty() && ui_.job().nodes.size() >= mostNodes) {
             remove();
         } else if (monkey_.oneIn(8)) {
             canvas().commands().addSource(toPath(ui_.path("job/orders-1.csv")), canvas().mapToScene(40, 40));
         } else {
             const auto isNew = [this](const PaletteEntry& entry) { return typesLeft_.contains(entry.type->name); };
-            addNode(typesLeft_.empty() ? monkey_.oneOf(paletteEntries()) : *std::ranges::find_if(paletteEntries(), isNew));
+            addNode(typesLeft_.empty() ? monkey_.oneOf(paletteEntries())
+                                       : *std::ranges::find_if(paletteEntries(), isNew));
         }
     }
 
@@ -166,7 +169,13 @@ private:
         if (isAimed) {
             const auto [entry, name] = monkey_.oneOf(monkey_.oneOf(kindsLeft_).second);
             ui_.bench().job().document.setCurrentNode(ui_.job().nodes.front().id);
-            addNode(*entry);
+            PaletteEntry readable = *entry;
+            if (entry->type->name == "table_source") {
+                readable = tableEntry("dw", "dim_customer");
+            } else if (entry->type->name == "csv_source") {
+                readable.preset.settings.set("path", "orders-1.csv");
+            }
+            addNode(readable);
             preview();
             setting = name;
         } else if (const Node* node = ui_.job().find(ui_.currentId())) {

@@ -130,6 +130,7 @@ void Driver::settle() {
     // With no window manager, nothing gives the window the focus back after a dialog.
     window_->activateWindow();
     waitUntil([this] { return window_->isActiveWindow(); }, "the focus");
+    waitUntil([this] { return !window_->isOpening(); }, "the job");
     waitUntil(
         [] {
             const auto* box = dynamic_cast<SqlEditor*>(QApplication::focusWidget());

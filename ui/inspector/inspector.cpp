@@ -37,11 +37,13 @@ Inspector::Inspector(OpenJob& job) : job_(job) {
     scrollVertically(this, content);
     setMinimumWidth(320);
     connect(&job.document, &JobDocument::currentNodeChanged, this, &Inspector::showPage);
-    // In a turn of its own, since opening a large job has enough to do.
+    // In the turn after the one that first paints the job, which has enough to do.
     QTimer::singleShot(0, this, [this] {
-        if (!page_) {
-            showPage();
-        }
+        QTimer::singleShot(0, this, [this] {
+            if (!page_) {
+                showPage();
+            }
+        });
     });
 }
 

@@ -118,6 +118,12 @@ void SqlEditor::keyPressEvent(QKeyEvent* event) {
         QWidget::focusNextPrevChild(event->key() == Qt::Key_Tab); // NOLINT(bugprone-parent-virtual-call)
     } else if (event->key() == Qt::Key_Escape) {
         event->ignore();
+    } else if (const QList<uint> letters = event->text().toUcs4(); letters.size() > 1) {
+        // Quick typing can arrive as one event, and Scintilla throws on one that has several letters beyond ASCII.
+        for (const char32_t letter : letters) {
+            QKeyEvent single(QEvent::KeyPress, event->key(), event->modifiers(), QString::fromUcs4(&letter, 1));
+            QsciScintilla::keyPressEvent(&single);
+        }
     } else {
         QsciScintilla::keyPressEvent(event);
     }

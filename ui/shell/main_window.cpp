@@ -21,6 +21,7 @@
 #include <QCloseEvent>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPointer>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -35,6 +36,10 @@ constexpr const char* geometryKey = "windowGeometry";
 
 QString jobFilter() {
     return QObject::tr("Jobs (*%1);;All files (*)").arg(jobSuffix);
+}
+
+std::filesystem::path wholePath(const QString& file) {
+    return std::filesystem::absolute(toPath(file.isEmpty() ? "." : file));
 }
 
 int ask(QWidget* window, const QString& question, QMessageBox::StandardButtons answers) {
@@ -66,7 +71,7 @@ MainWindow::MainWindow()
 
     connect(start, &StartPage::newWanted, this, &MainWindow::newJob);
     connect(start, &StartPage::openWanted, this, &MainWindow::chooseAndOpen);
-    connect(start, &StartPage::recentChosen, this, &MainWindow::open);
+    connect(start, &StartPage::recentChosen, this, [this](const QString& file) { openSoon({file}); });
     connect(start, &StartPage::exampleChosen, this, &MainWindow::openExample);
     connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
         pages_->setCurrentIndex(tab);
@@ -201,7 +206,7 @@ void MainWindow::addJob(Job job, const std::filesystem::path& file) {
     close->setFocusPolicy(Qt::NoFocus);
     tabs_->setTabButton(tab, QTabBar::RightSide, close);
     connect(bench, &Workbench::stateChanged, this, &MainWindow::refresh);
-    connect(&bench->canvas(), &Canvas::jobDropped, this, &MainWindow::open);
+    connect(&bench->canvas(), &Canvas::jobDropped, this, [this](const QString& dropped) { openSoon({dropped}); });
     notice_->say({});
     tabs_->setCurrentIndex(tab);
 }
@@ -212,25 +217,44 @@ void MainWindow::newJob() {
 
 void MainWindow::chooseAndOpen() {
     const QString start = QFileInfo(recentJobs().value(0)).path();
-    for (const QString& file : QFileDialog::getOpenFileNames(this, tr("Open a job"), start, jobFilter())) {
-        open(file);
-    }
+    openSoon(QFileDialog::getOpenFileNames(this, tr("Open a job"), start, jobFilter()));
+}
+
+void MainWindow::openSoon(const QStringList& files) {
+    ++openings_;
+    QThreadPool::globalInstance()->start([files, window = QPointer(this)] {
+        const TaskLine line;
+        for (const QString& file : files) {
+            line.post([window, path = wholePath(file), version = DiskVersion::read(wholePath(file))]() mutable {
+                if (window) {
+                    window->showJob(path, std::move(version));
+                }
+            });
+        }
+        line.post([window] {
+            if (window) {
+                --window->openings_;
+            }
+        });
+    });
 }
 
 bool MainWindow::open(const QString& file) {
-    if (Workbench* bench = benchFor(file)) {
+    return showJob(wholePath(file), DiskVersion::read(wholePath(file)));
+}
+
+bool MainWindow::showJob(const std::filesystem::path& file, DiskVersion version) {
+    if (Workbench* bench = benchFor(fromPath(file))) {
         tabs_->setCurrentIndex(pages_->indexOf(bench));
         return true;
     }
-    const auto path = std::filesystem::absolute(toPath(file.isEmpty() ? "." : file));
-    DiskVersion version = DiskVersion::read(path);
     if (!version.job) {
         notice_->say(toQt(version.fault));
         return false;
     }
-    addJob(std::move(*version.job), path);
+    addJob(std::move(*version.job), file);
     current()->disk().setBase(version.digest);
-    rememberJob(fromPath(path));
+    rememberJob(fromPath(file));
     return true;
 }
 

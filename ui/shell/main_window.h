@@ -15,6 +15,7 @@ class QUndoGroup;
 
 namespace mw {
 
+struct DiskVersion;
 struct Draft;
 class EnvironmentPicker;
 struct Example;
@@ -36,6 +37,9 @@ public:
     void chooseAndOpen();
     /// Says why, and returns false, if it cannot.
     bool open(const QString& file);
+    /// As `open`, but reads them off the UI thread.
+    void openSoon(const QStringList& files);
+    bool isOpening() const { return openings_ > 0; }
     bool save(Workbench& bench);
     bool saveAs(Workbench& bench);
     bool closeJob(Workbench& bench);
@@ -58,6 +62,7 @@ private:
     Workbench* benchAt(int tab) const;
     Workbench* benchFor(const QString& file) const;
     void addJob(Job job, const std::filesystem::path& file);
+    bool showJob(const std::filesystem::path& file, DiskVersion version);
     void openExample(const Example& example);
     bool saveTo(Workbench& bench, const QString& file);
     /// Asks about a run that is under way and about unsaved changes.
@@ -74,6 +79,7 @@ private:
     QLabel* status_;
     QLabel* place_;
     QLabel* connections_;
+    int openings_ = 0;
 };
 
 /// Names the application, so that its settings are found, and gives it its look.

@@ -109,6 +109,8 @@ Workbench::~Workbench() {
     job_.document.undoStack().disconnect(this);
     job_.document.blockSignals(true);
     canvas_->scene()->blockSignals(true);
+    // A field that lost the focus only as it went would be applied when its editor is half gone.
+    hide();
     while (count() > 0) {
         delete widget(0);
     }
