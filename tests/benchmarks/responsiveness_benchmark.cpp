@@ -187,6 +187,7 @@ private:
 
     void dragAbout(const std::string& node, double zoom) {
         const std::string view = fmt::format(" at {:.0f}%", zoom * 100);
+        act([&] { canvas().resetZoom(); }, "zoom");
         act([&] { canvas().setTransform(QTransform::fromScale(zoom, zoom)); }, "zoom");
         act([&] { document().setCurrentNode(node); });
         act([&] { canvas().centerOn(canvas().items().nodes().at(node)); }, "pan");
@@ -218,6 +219,9 @@ private:
                     turn();
                 }
             });
+            if (!isPainted_) {
+                throw std::runtime_error("Nothing moves in dragging " + what);
+            }
             total = {total.cpu + cost.cpu, total.clock + cost.clock};
             worst.raiseTo(cost);
         }

@@ -104,6 +104,7 @@ Recovery::Recovery(QObject* parent) : QObject(parent), folder_(stateFolder() / "
 
 void Recovery::follow(Workbench& bench) {
     files_[&bench] = nullptr;
+    openedAt_[&bench] = lastOpenedAt_ = std::max(lastOpenedAt_ + 1, QDateTime::currentMSecsSinceEpoch());
     const auto note = [this, &bench] {
         if (files_.contains(&bench)) {
             changed_.insert(&bench);
@@ -121,6 +122,7 @@ void Recovery::follow(Workbench& bench) {
 void Recovery::forget(Workbench& bench) {
     remove(files_[&bench]);
     files_.erase(&bench);
+    openedAt_.erase(&bench);
     changed_.erase(&bench);
 }
 
@@ -131,9 +133,9 @@ void Recovery::update(Workbench& bench) {
         return;
     }
     if (!file) {
-        // The time comes first, so that tabs come back in the order in which they were first edited.
-        const QString name = QString::number(QDateTime::currentMSecsSinceEpoch()) + '-' +
-                             QUuid::createUuid().toString(QUuid::Id128) + ".draft";
+        // The time comes first, so that tabs come back in their order.
+        const QString name =
+            QString::number(openedAt_.at(&bench)) + '-' + QUuid::createUuid().toString(QUuid::Id128) + ".draft";
         file = std::make_shared<DraftFile>(folder_ / toPath(name));
     }
     const JobDocument& document = bench.job().document;

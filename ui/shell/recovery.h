@@ -56,6 +56,9 @@ private:
     std::filesystem::path folder_;
     std::vector<Draft> found_;
     std::map<Workbench*, std::shared_ptr<DraftFile>> files_;
+    /// In milliseconds, and no two alike.
+    std::map<Workbench*, qint64> openedAt_;
+    qint64 lastOpenedAt_ = 0;
     std::set<Workbench*> changed_;
     bool hasFailed_ = false;
     QTimer delay_;
