@@ -168,7 +168,8 @@ private:
         const bool isAimed = !kindsLeft_.empty() && monkey_.oneIn(2);
         if (isAimed) {
             const auto [entry, name] = monkey_.oneOf(monkey_.oneOf(kindsLeft_).second);
-            ui_.bench().job().document.setCurrentNode(ui_.job().nodes.front().id);
+            // After a source of its own, since the job's may be broken by now.
+            canvas().commands().addSource(toPath(ui_.path("job/orders-1.csv")), {});
             PaletteEntry readable = *entry;
             if (entry->type->name == "table_source") {
                 readable = tableEntry("dw", "dim_customer");
@@ -193,7 +194,7 @@ private:
             ui_.bench().finishEditing();
             noteChangedKinds(before);
         }
-        if (isAimed && ui_.job().nodes.size() > mostNodes) {
+        for (int added = 0; isAimed && added < 2 && ui_.job().nodes.size() > mostNodes; ++added) {
             remove();
         }
     }

@@ -106,6 +106,10 @@ void Monkey::workOnce(QWidget& control) {
     QPoint point = pointIn(surface);
     if (const auto* tabs = qobject_cast<QTabBar*>(&control); tabs && tabs->count() > 0) {
         point = tabs->tabRect(below(tabs->count())).center();
+    } else if (const auto* list = qobject_cast<QAbstractItemView*>(&control)) {
+        for (int tries = 0; tries < 4 && !list->indexAt(point).flags().testFlag(Qt::ItemIsEditable); ++tries) {
+            point = pointIn(surface);
+        }
     } else if (control.inherits("QAbstractButton")) {
         point = {std::min(8, control.width() / 2), control.height() / 2};
     } else if (control.inherits("QComboBox")) {
@@ -137,7 +141,7 @@ void Monkey::workOnce(QWidget& control) {
         return;
     }
     if (focus->inherits("QLineEdit") || focus->inherits("QsciScintilla") || focus->inherits("QPlainTextEdit") ||
-        focus->inherits("QTextEdit")) {
+        focus->inherits("QTextEdit") || focus->property("editable").toBool()) {
         typeSomething();
     } else if (!isPlain && oneIn(2)) {
         pressSomething();
