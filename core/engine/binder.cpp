@@ -54,8 +54,8 @@ Binder::Binder(Session& session, Plan& plan, Destinations& destinations, const N
       outputs_(type.outputsOf(node)), settings_(node.settings), planned_{.id = node.id} {}
 
 void Binder::bind() {
-    checkSettings();
     resolveWires();
+    checkSettings();
     for (const OutputSpec& output : outputs_) {
         planned_.ports.push_back({.name = output.name, .isSiding = output.isSiding});
     }

@@ -55,7 +55,7 @@ private Q_SLOTS:
     void saysWhyARowHasItsFlag() {
         Driver ui;
         ui.open(ui.copyOf("missed-load", "missed"), "flag");
-        QVERIFY(ui.shows("Select a row"));
+        QVERIFY(!ui.shows("Why"));
         clickRow(ui, 4);
         awaitText(ui, "Why update?");
         QVERIFY(ui.shows("the earlier row (changes.csv line 2) inserted it"));

@@ -29,14 +29,14 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-        return {100, index.data(aliasRole).toString().isEmpty() ? 30 : 42};
+        return {100, index.data(aliasRole).toString().isEmpty() ? 23 : 40};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const QRectF box = option.rect;
         const QString title = index.data().toString();
         if (!index.data(entryRole).isValid()) {
-            paintText(*painter, box.adjusted(4, 8, 0, 0), title, uiFont(12, QFont::DemiBold), colors().muted);
+            paintText(*painter, box.adjusted(4, 5, 0, 0), title, uiFont(12, QFont::DemiBold), colors().muted);
             return;
         }
         // After a drag the list still takes the pointer to be where it left.
@@ -46,7 +46,7 @@ public:
             paintBox(*painter, box, 6, colors().accentSoft);
         }
         const PaletteEntry& entry = paletteEntries()[index.data(entryRole).toInt()];
-        paintTile(*painter, centredOn({box.left() + 15, box.center().y()}, {22, 22}), toQt(entry.preset.icon),
+        paintTile(*painter, centredOn({box.left() + 15, box.center().y()}, {20, 20}), toQt(entry.preset.icon),
                   categoryColor(entry.type->category));
         const QString alias = index.data(aliasRole).toString();
         paintText(*painter, box.adjusted(34, 0, 0, alias.isEmpty() ? 0 : -14), title, uiFont(), colors().text);

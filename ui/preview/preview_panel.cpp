@@ -15,7 +15,6 @@
 #include "ui/theme/controls.h"
 
 #include <QLineEdit>
-#include <QSplitter>
 
 namespace mw {
 namespace {
@@ -56,7 +55,7 @@ PreviewPanel::PreviewPanel(OpenJob& job)
                         [this] { job_.preview.setPaused(!job_.preview.isPaused()); })),
       cap_(new Notice(Notice::Tone::Warning, tr("Read all rows"), [this] { job_.preview.setRowCap({}); })),
       fault_(new Notice(Notice::Tone::Error, tr("Show problems"), [this] { Q_EMIT problemsWanted(); })),
-      grids_(new GridPair), sides_(new QSplitter), controls_(new QWidget), find_(new QLineEdit),
+      grids_(new GridPair), controls_(new QWidget), find_(new QLineEdit),
       filters_(new FilterBar), export_(new RowsExport) {
     ports_->setObjectName("port");
     ports_->setAccessibleName(tr("Port"));
@@ -84,12 +83,7 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     bar->addStretch();
     bar->addWidget(find_, 1);
     bar->addWidget(iconButton("funnel", tr("Filter by a column"), [this] { editFilter(); }));
-    sides_->setHandleWidth(1);
-    sides_->addWidget(new QWidget);
-    sides_->setStretchFactor(0, 1);
-    sides_->setCollapsible(0, false);
-    columnLayout(this)->addWidget(sides_);
-    auto* layout = columnLayout(sides_->widget(0));
+    auto* layout = columnLayout(this);
     layout->addWidget(views_);
     layout->addLayout(bar);
     layout->addWidget(filters_);
@@ -143,11 +137,6 @@ void PreviewPanel::listenToGrids() {
     }
 }
 
-void PreviewPanel::setSidePanel(QWidget* panel) {
-    sides_->addWidget(panel);
-    sides_->setSizes({760, 400});
-}
-
 void PreviewPanel::goToRow(std::int64_t number) {
     if (!grids_->main().goToRow(number)) {
         sort_.reset();
@@ -197,18 +186,6 @@ bool PreviewPanel::isOfWholeInput() const {
 void PreviewPanel::exportRows(ExportFormat format) {
     if (const auto& port = job_.preview.port(); port && isSettled()) {
         export_->start(lister_.list(), format, job_.document.folder() / (port->node + "-preview"), isOfWholeInput());
-    }
-}
-
-void PreviewPanel::makeRoomForBothSides(bool sideBySide) {
-    if (std::exchange(isSideBySide_, sideBySide) == sideBySide) {
-        return;
-    }
-    if (sideBySide) {
-        usualSizes_ = sides_->saveState();
-        sides_->setSizes({1, 0});
-    } else {
-        sides_->restoreState(usualSizes_);
     }
 }
 
@@ -267,7 +244,7 @@ void PreviewPanel::refresh() {
                        port && isWhole(preview.report(), job_.document.job(), port->node));
     views_->refresh();
     const Node* node = port ? job_.document.job().find(port->node) : nullptr;
-    makeRoomForBothSides(node != nullptr && port->port == comparedPort && writesTable(*node, nodeTypes()));
+    isSideBySide_ = node != nullptr && port->port == comparedPort && writesTable(*node, nodeTypes());
     RowQuery query{chips_->filter(), filters_->filters(), find_->text().trimmed().toStdString(), sort_};
     if (preview.rows()) {
         query.keepTo(preview.rows()->schema());

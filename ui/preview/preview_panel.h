@@ -9,7 +9,6 @@
 
 class QLabel;
 class QLineEdit;
-class QSplitter;
 class QToolButton;
 
 namespace mw {
@@ -29,8 +28,6 @@ public:
     explicit PreviewPanel(OpenJob& job);
 
     void showPort(const std::optional<Wire>& port);
-    /// Puts a panel to the right of the grid. It takes no room while it is hidden.
-    void setSidePanel(QWidget* panel);
     /// Selects the row of this number among the port's rows, from 1.
     void goToRow(std::int64_t number);
     /// Lists the rows that pass this filter, and no other.
@@ -57,7 +54,6 @@ private:
     void listenToGrids();
     void clearFilters();
     void refresh();
-    void makeRoomForBothSides(bool sideBySide);
     bool isOfWholeInput() const;
     QString countsText() const;
     QString summary() const;
@@ -75,7 +71,6 @@ private:
     Notice* cap_;
     Notice* fault_;
     GridPair* grids_;
-    QSplitter* sides_;
     QWidget* controls_;
     QLineEdit* find_;
     FilterBar* filters_;
@@ -84,8 +79,6 @@ private:
     RowLister lister_;
     bool isSideBySide_ = false;
     bool wasSettled_ = false;
-    /// Of the grid and the side panel, while a table's two sides have all the room.
-    QByteArray usualSizes_;
     /// Shown in place of the output of a node that is still blank.
     std::optional<Wire> standIn_;
 };

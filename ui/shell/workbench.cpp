@@ -73,18 +73,23 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
     // From the outside in, since each change of parent styles all that is inside anew.
     buildSide(new QWidget(this));
     auto* middle = new QSplitter(Qt::Vertical, this);
-    auto* top = new QSplitter(middle);
-    buildCanvas(new QWidget(top));
-    buildInspector(new QWidget(top));
-    top->setStretchFactor(0, 1);
-    top->setSizes({784, 356});
+    buildCanvas(new QWidget(middle));
+    // The inspector has the whole height, until a row is chosen and its reason stands beside the rows.
+    auto* right = new QSplitter(Qt::Vertical, this);
+    buildInspector(new QWidget(right));
     buildResults(new QWidget(middle));
-    middle->setSizes({550, 450});
+    auto* why = new WhyPanel(job_);
+    right->addWidget(why);
+    connect(rows_, &PreviewPanel::rowChosen, why, &WhyPanel::showRow);
+    connect(why, &WhyPanel::rowPicked, rows_, &PreviewPanel::goToRow);
+    connect(tabs_, &QTabBar::currentChanged, why, [why](int tab) { why->setBesideRows(tab == RowsTab); });
+    middle->setSizes({500, 500});
+    right->setSizes({500, 500});
     palette_->setObjectName("palette");
     palette_->setMinimumWidth(150);
     setStretchFactor(1, 1);
-    setSizes({200, 1140});
-    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle, top}) {
+    setSizes({184, 790, 366});
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle, right}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
     }
@@ -172,10 +177,6 @@ void Workbench::buildResults(QWidget* panel) {
     layOutTabs(panel, tabs_, results_,
                {tr("Rows"), tr("Profile"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")},
                preview->controls());
-    auto* why = new WhyPanel(job_);
-    preview->setSidePanel(why);
-    connect(preview, &PreviewPanel::rowChosen, why, &WhyPanel::showRow);
-    connect(why, &WhyPanel::rowPicked, preview, &PreviewPanel::goToRow);
     auto* problems = new ProblemsPanel(job_.document);
     QLabel* allClear = plainLabel(tr("No problems."), "muted");
     auto* run = new RunPanel(job_);

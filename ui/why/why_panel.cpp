@@ -60,6 +60,11 @@ void WhyPanel::showRow(std::int64_t number) {
     }
 }
 
+void WhyPanel::setBesideRows(bool isBeside) {
+    isBesideRows_ = isBeside;
+    ask();
+}
+
 void WhyPanel::follow() {
     const LivePreview& preview = job_.preview;
     const bool isCurrent = preview.rows() && !preview.rowsAreStale() && !preview.isResting();
@@ -75,7 +80,7 @@ void WhyPanel::follow() {
     port_ = preview.port();
     rows_ = preview.rows();
     isCurrent_ = isCurrent;
-    setVisible(port_ && hasReasons(job_.document.job(), *port_, nodeTypes()));
+    
     ask();
 }
 
@@ -83,8 +88,9 @@ void WhyPanel::ask() {
     task_.cancel();
     patience_.stop();
     clearLayout(fix_);
+    // After a fix it stays, since its row is about to be chosen again.
+    setVisible(isBesideRows_ && (number_ > 0 || fixedRow_ > 0) && port_ && hasReasons(job_.document.job(), *port_, nodeTypes()));
     if (isHidden() || number_ == 0) {
-        say(tr("Why?"), tr("Select a row to see the reason for it."));
         return;
     }
     if (job_.preview.isResting()) {

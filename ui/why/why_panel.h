@@ -28,6 +28,8 @@ public:
 
     /// Its number among the port's rows, from 1; 0 for none.
     void showRow(std::int64_t number);
+    /// It shows only while the rows do.
+    void setBesideRows(bool isBeside);
 
 Q_SIGNALS:
     void rowPicked(std::int64_t number);
@@ -53,6 +55,7 @@ private:
     std::weak_ptr<const PreviewRows> rows_;
     bool isCurrent_ = false;
     /// The reason has come, though the timeline may not have.
+    bool isBesideRows_ = true;
     bool hasWords_ = false;
     /// Keeps the last answer up for a moment, so that going through the rows does not flicker.
     QTimer patience_;
