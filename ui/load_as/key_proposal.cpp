@@ -132,6 +132,9 @@ KeyProposal proposeKeys(const Request& request, const std::string& source, Sourc
     proposal.reason = fmt::format("Proposed: {} ({} in {}).", joined(proposal.keys, " and "),
                                   counted(static_cast<std::int64_t>(distinctRows(keys)), "value"),
                                   counted(static_cast<std::int64_t>(rows), "row"));
+    if (distinctRows(keys) < rows && proposal.changedAt.empty()) {
+        proposal.reason += " Keys repeat, so choose when each row changed, or only a key's last row is kept.";
+    }
     return proposal;
 }
 

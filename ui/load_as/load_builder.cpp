@@ -60,6 +60,10 @@ public:
                 settings.set(usual, name);
             }
         }
+        if (order_.changedAt.empty()) {
+            // No change can come late, and it would be rewritten in every row on every run.
+            settings.set("last_seen", {});
+        }
         add("dimension_target", "dim_" + subject_, settings);
         return last_;
     }
@@ -68,7 +72,8 @@ public:
         const std::string loadColumn = sameName(order_.changedAt, "load_dttm") ? "load_dttm" : newColumn("load_dttm");
         loadTime_ = order_.changedAt.empty() ? Setting::object({{"to", loadColumn}})
                                              : Setting::object({{"from", order_.changedAt}, {"to", loadColumn}});
-        recordSource_ = Setting::object({{"value", order_.source}, {"to", newColumn("record_source")}});
+        recordSource_ =
+            Setting::object({{"value", job_.find(order_.source)->label()}, {"to", newColumn("record_source")}});
         std::vector<std::string> parents;
         if (order_.keys.size() == 1 || order_.isOneKey) {
             parents = {addKeyed("hub_target", "hub_", subject_, order_.keys)};

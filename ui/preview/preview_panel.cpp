@@ -55,13 +55,15 @@ PreviewPanel::PreviewPanel(OpenJob& job)
                         [this] { job_.preview.setPaused(!job_.preview.isPaused()); })),
       cap_(new Notice(Notice::Tone::Warning, tr("Read all rows"), [this] { job_.preview.setRowCap({}); })),
       fault_(new Notice(Notice::Tone::Error, tr("Show problems"), [this] { Q_EMIT problemsWanted(); })),
-      grids_(new GridPair), controls_(new QWidget), find_(new QLineEdit),
-      filters_(new FilterBar), export_(new RowsExport) {
+      grids_(new GridPair), controls_(new QWidget), find_(new QLineEdit), filters_(new FilterBar),
+      export_(new RowsExport) {
     ports_->setObjectName("port");
     ports_->setAccessibleName(tr("Port"));
     ports_->setFixedWidth(120);
     summary_->setObjectName("rowSummary");
     summary_->setMinimumWidth(1);
+    summary_->setWordWrap(true);
+    summary_->setMaximumHeight(34);
     pause_->setCheckable(true);
     summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     find_->setObjectName("find");

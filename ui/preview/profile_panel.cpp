@@ -43,7 +43,7 @@ ProfilePanel::ProfilePanel(OpenJob& job)
     columns_->setObjectName("profile");
     columns_->setAccessibleName(tr("Columns"));
     columns_->setHeaderLabels({tr("Column"), tr("Type"), tr("Nulls"), tr("Distinct"), tr("Least"), tr("Greatest")});
-    for (int heading = Name; const int width : {115, 150, 80, 130, 120, 110}) {
+    for (int heading = Name; const int width : {105, 85, 60, 75, 90, 90}) {
         columns_->setColumnWidth(heading++, width);
     }
     columns_->headerItem()->setTextAlignment(Nulls, Qt::AlignRight | Qt::AlignVCenter);
@@ -60,7 +60,7 @@ ProfilePanel::ProfilePanel(OpenJob& job)
     body_->setHandleWidth(1);
     body_->addWidget(columns_);
     body_->addWidget(picture);
-    body_->setSizes({720, 445});
+    body_->setSizes({525, 290});
     auto* layout = columnLayout(this);
     layout->addWidget(note_);
     layout->addWidget(body_, 1);

@@ -30,7 +30,7 @@ WhyPanel::WhyPanel(OpenJob& job)
     text_->setObjectName("reason");
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     chart_->setMinimumHeight(96);
-    chart_->setMaximumHeight(150);
+    chart_->setMaximumHeight(190);
     auto* page = new QWidget;
     auto* head = rowLayout(nullptr, 8);
     head->addWidget(title_, 1);
@@ -80,7 +80,7 @@ void WhyPanel::follow() {
     port_ = preview.port();
     rows_ = preview.rows();
     isCurrent_ = isCurrent;
-    
+
     ask();
 }
 
@@ -89,7 +89,8 @@ void WhyPanel::ask() {
     patience_.stop();
     clearLayout(fix_);
     // After a fix it stays, since its row is about to be chosen again.
-    setVisible(isBesideRows_ && (number_ > 0 || fixedRow_ > 0) && port_ && hasReasons(job_.document.job(), *port_, nodeTypes()));
+    setVisible(isBesideRows_ && (number_ > 0 || fixedRow_ > 0) && port_ &&
+               hasReasons(job_.document.job(), *port_, nodeTypes()));
     if (isHidden() || number_ == 0) {
         return;
     }

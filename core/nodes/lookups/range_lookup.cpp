@@ -19,8 +19,10 @@ std::optional<Type> typeToCompareIn(Binder& binder, const std::vector<ColumnUse>
         typed.push_back(names.back() + " is " + use.to.name());
     }
     if (!type) {
-        binder.fault("at",
-                     joined(typed) + ", and these cannot be compared. Give them one type in their sources' types.");
+        binder.fault(
+            "at",
+            joined(typed) +
+                ", and these cannot be compared. Choose other columns, or give them one type in their sources' types.");
     } else if (type->kind == Kind::Untyped) {
         binder.fault("at", fmt::format("None of {} has a type, so their order is not known. Give one of them a type, "
                                        "such as date, in its source's types.",
