@@ -158,7 +158,7 @@ private:
 
     void pickPort() {
         if (const auto port = anyPort(PortEnd::Output)) {
-            ui_.click(ui_.canvas(), *port);
+            ui_.click(ui_.canvas(), port);
         }
     }
 
