@@ -10,6 +10,7 @@
 #include <QAbstractButton>
 #include <QPointer>
 #include <QTabBar>
+#include <QTableView>
 
 namespace mw {
 namespace {
@@ -31,19 +32,27 @@ public:
             int weight;
             void (Analyst::*make)();
         };
-        static const std::vector<Move> moves{{"add", 3, &Analyst::add},         {"wire", 4, &Analyst::wire},
-                                             {"delete", 2, &Analyst::remove},   {"paste", 1, &Analyst::paste},
-                                             {"move", 2, &Analyst::move},       {"nudge", 8, &Analyst::nudge},
-                                             {"select", 3, &Analyst::select},   {"port", 2, &Analyst::pickPort},
-                                             {"setting", 10, &Analyst::change}, {"inspector", 19, &Analyst::inspect},
-                                             {"fix", 2, &Analyst::fix},         {"results", 10, &Analyst::look},
-                                             {"anything", 3, &Analyst::wander}, {"command", 2, &Analyst::command},
-                                             {"undo", 16, &Analyst::undo},      {"redo", 10, &Analyst::redo},
-                                             {"preview", 3, &Analyst::preview}};
+        static const std::vector<Move> moves{{"add", 3, &Analyst::add},
+                                             {"wire", 4, &Analyst::wire},
+                                             {"delete", 2, &Analyst::remove},
+                                             {"paste", 1, &Analyst::paste},
+                                             {"move", 2, &Analyst::move},
+                                             {"nudge", 8, &Analyst::nudge},
+                                             {"select", 3, &Analyst::select},
+                                             {"port", 2, &Analyst::pickPort},
+                                             {"setting", 10, &Analyst::change},
+                                             {"inspector", 19, &Analyst::inspect},
+                                             {"fix", 2, &Analyst::fix},
+                                             {"results", 10, &Analyst::look},
+                                             {"anything", 3, &Analyst::wander},
+                                             {"command", 2, &Analyst::command},
+                                             {"undo", 16, &Analyst::undo},
+                                             {"redo", 10, &Analyst::redo},
+                                             {"preview", 3, &Analyst::previewRows}};
         int lot = monkey_.below(100);
         const Move& move = *std::ranges::find_if(moves, [&](const Move& each) { return (lot -= each.weight) < 0; });
         if (qEnvironmentVariableIsSet("MAPWRIGHT_TRACE")) {
-            qInfo() << move.name << toQt(ui_.currentId()) << untried().join(' ');
+            qInfo() << move.name << toQt(ui_.currentId()) << previewsWithRows_ << untried().join(' ');
         }
         const Job before = ui_.job();
         (this->*(ui_.job().nodes.empty() ? &Analyst::add : move.make))();
@@ -230,6 +239,19 @@ private:
         ui_.bench().job().document.edit("Misspell", [](Job& job) {
             job.nodes.front().settings.set("types", Setting::object({{"customer_ix", "text"}}));
         });
+    }
+
+    /// Of a node whose columns are known, if there is one, and then goes to a row.
+    void previewRows() {
+        std::vector<std::string> known;
+        for (const Node& node : ui_.job().nodes) {
+            if (!ui_.bench().job().check.outlineOf(node.id).ports.empty()) {
+                known.push_back(node.id);
+            }
+        }
+        ui_.bench().job().document.setCurrentNode(known.empty() ? anyNode() : monkey_.oneOf(known));
+        preview();
+        monkey_.workIn(ui_.grid());
     }
 
     void preview() {
