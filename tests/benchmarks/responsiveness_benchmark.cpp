@@ -4,6 +4,7 @@
 #include "core/engine/check.h"
 #include "core/job/json.h"
 #include "tests/benchmarks/large_jobs.h"
+#include "ui/columns/column_renames.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/inspector.h"
 #include "ui/shell/disk_watch.h"
@@ -60,6 +61,19 @@ public:
     void measureWideJob() {
         fmt::print("200 nodes, 500 columns{:>28}{:>10}\n", "CPU ms", "clock ms");
         measureJob(makeWideJob(ui_), "0", "derive0");
+        for (const char* name : {"r", "re", "ren"}) {
+            act(
+                [&] {
+                    Node select = *ui_.job().find("select0");
+                    std::vector<Pair> pairs = readPairs(select.settings["columns"]);
+                    pairs.back().to = name;
+                    select.settings.set("columns", writePairs(pairs));
+                    document().edit("Rename",
+                                    [&](Job& job) { ColumnRenames::of(ui_.bench().job()).replaceNode(job, select); });
+                },
+                name);
+        }
+        report("rename a column through the job");
         const Request request = document().request();
         const Cost checking = Cost::of([&] { check(request); });
         fmt::print("  {:<40}{:8.1f}{:10.1f}\n", "check, off the UI thread", checking.cpu, checking.clock);

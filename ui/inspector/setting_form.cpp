@@ -97,9 +97,27 @@ SettingForm::Row& SettingForm::addRow(const std::string& group, QLayout* content
 }
 
 void SettingForm::addSetting(const SettingSpec& spec) {
-    using Place = SettingEditor::LabelPlace;
-    SettingEditor* editor = makeEditor(subject_, spec);
     QBoxLayout* content = rowLayout(nullptr, 2);
+    Row& row = addRow(spec.group, content);
+    row.unbuilt = {&spec, content};
+    for (const SettingSpec& other : subject_.specs()) {
+        if (&other == &spec || sharesMapper(spec, other)) {
+            row.editors[other.name] = nullptr;
+        }
+    }
+    if (spec.group.empty()) {
+        build(row);
+    }
+}
+
+void SettingForm::build(Row& row) {
+    using Place = SettingEditor::LabelPlace;
+    if (row.unbuilt.first == nullptr) {
+        return;
+    }
+    const SettingSpec& spec = *std::exchange(row.unbuilt.first, nullptr);
+    QBoxLayout* content = row.unbuilt.second;
+    SettingEditor* editor = makeEditor(subject_, spec);
     if (editor->labelPlace() == Place::Beside) {
         // Level with the editor's first line, whatever comes beneath that.
         QLabel* label = formLabel(toQt(spec.label));
@@ -111,12 +129,9 @@ void SettingForm::addSetting(const SettingSpec& spec) {
         content->addWidget(plainLabel(toQt(spec.label), spec.group.empty() ? "strong" : ""));
     }
     content->addWidget(editor, 1);
-    Row& row = addRow(spec.group, content);
     row.widget->setToolTip(editor->toolTip());
-    for (const SettingSpec& other : subject_.specs()) {
-        if (&other == &spec || sharesMapper(spec, other)) {
-            row.editors[other.name] = editor;
-        }
+    for (auto& [name, shared] : row.editors) {
+        shared = editor;
     }
 }
 
@@ -144,24 +159,24 @@ void SettingForm::addSentence(const std::string& sentence, const std::string& gr
 void SettingForm::refresh() {
     const SettingSpecs& specs = subject_.specs();
     std::vector<Fault> unplaced = subject_.faults();
-    for (const Row& row : rows_) {
+    for (Row& row : rows_) {
         const bool visible = std::ranges::any_of(row.editors, [&](const auto& entry) {
             const SettingSpec* spec = findSpec(specs, entry.first);
             return spec && applies(*spec, specs, subject_.settings());
         });
         row.widget->setHidden(!visible);
-        if (!visible) {
+        // The fault of a folded setting goes to the top, where it cannot be missed.
+        if (!visible || (!row.group.empty() && !sections_.at(row.group).toggle->isChecked())) {
             continue;
         }
+        build(row);
         for (std::set<SettingEditor*> done; const auto& [name, editor] : row.editors) {
             if (done.insert(editor).second) {
                 editor->refresh();
             }
         }
-        // The fault of a folded setting goes to the top, where it cannot be missed.
-        const bool inView = row.group.empty() || sections_.at(row.group).toggle->isChecked();
         const auto own = std::ranges::stable_partition(
-            unplaced, [&](const Fault& fault) { return !inView || !row.editors.contains(fault.setting); });
+            unplaced, [&](const Fault& fault) { return !row.editors.contains(fault.setting); });
         std::vector<Fault> beneath(own.begin(), own.end());
         std::erase_if(beneath, [&](const Fault& fault) { return row.editors.at(fault.setting)->showsItself(fault); });
         row.faults->setFaults(beneath);
@@ -181,8 +196,9 @@ void SettingForm::refresh() {
 }
 
 QWidget* SettingForm::reveal(const std::string& setting) {
-    for (const Row& row : rows_) {
+    for (Row& row : rows_) {
         if (row.editors.contains(setting)) {
+            build(row);
             if (!row.group.empty()) {
                 unfold(row.group);
             }

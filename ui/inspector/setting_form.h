@@ -37,6 +37,8 @@ private:
         std::map<std::string, SettingEditor*> editors;
         FaultList* faults = nullptr;
         std::string group;
+        /// A folded setting gets its editor only when it is first unfolded, in this layout.
+        std::pair<const SettingSpec*, QBoxLayout*> unbuilt;
     };
     struct Section {
         QAbstractButton* toggle = nullptr;
@@ -46,6 +48,7 @@ private:
     bool isShown(const std::string& setting) const;
     Row& addRow(const std::string& group, QLayout* content);
     void addSetting(const SettingSpec& spec);
+    void build(Row& row);
     void addSentence(const std::string& sentence, const std::string& group);
     void refresh();
 

@@ -150,7 +150,7 @@ Setting rowsOnInputsOf(const Setting& test, const std::filesystem::path& inputs,
     trial.access.isTrusted = false;
     for (const auto& [name, settings] : request.job.connections.members()) {
         saveText({}, scratch / hashOf(name));
-trial.job.connections.set(
+        trial.job.connections.set(
             name, Setting::object({{"driver", "sqlite"}, {"database", (scratch / hashOf(name)).string()}}));
     }
     for (const auto& [name, value] : test["parameters"].members()) {
