@@ -297,7 +297,11 @@ private Q_SLOTS:
         const std::string first = readSmallFile(toPath(file));
         QUndoStack& stack = ui.bench().job().document.undoStack();
         Analyst analyst(ui, seed);
-        for (int step = 1; step <= steps; ++step) {
+        // Previews end when they will, so how many steps it takes to reach every editor differs from run to run.
+        const auto goesOn = [&](int done) {
+            return done < steps || done % stretch != 0 || (done < 4 * steps && !analyst.untried().isEmpty());
+        };
+        for (int step = 1; goesOn(step - 1); ++step) {
             analyst.step();
             if (step % stretch != 0) {
                 continue;
