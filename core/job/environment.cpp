@@ -1,11 +1,10 @@
 #include "core/job/environment.h"
 
 #include "core/base/fault.h"
+#include "core/base/folder.h"
 #include "core/base/text.h"
 #include "core/job/json.h"
 #include "core/job/parameters.h"
-
-#include <QDir>
 
 #include <fmt/core.h>
 
@@ -37,11 +36,7 @@ std::map<std::string, std::string> Environment::valuesFor(const Job& job) const 
 }
 
 std::vector<std::string> listEnvironments(const std::filesystem::path& folder) {
-    std::vector<std::string> names;
-    for (const QString& file : QDir(folder).entryList({"*" + QString::fromUtf8(suffix)}, QDir::Files, QDir::Name)) {
-        names.push_back(file.chopped(suffix.size()).toStdString());
-    }
-    return names;
+    return namesIn(folder, suffix);
 }
 
 Environment loadEnvironment(const std::filesystem::path& folder, const std::string& name) {

@@ -1,4 +1,5 @@
 // Tries a job on a test's inputs, and compares the rows.
+#include "core/base/folder.h"
 #include "core/base/text.h"
 #include "core/engine/bind.h"
 #include "core/engine/job_tests/saved_rows.h"
@@ -9,7 +10,6 @@
 #include "core/job/job_file.h"
 #include "core/job/json.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 
 #include <fmt/core.h>
@@ -83,12 +83,7 @@ std::filesystem::path testFileOf(const std::filesystem::path& jobFile, const std
 }
 
 std::vector<std::string> listTests(const std::filesystem::path& jobFile) {
-    std::vector<std::string> names;
-    for (const QString& file :
-         QDir(testFolderOf(jobFile)).entryList({QString('*') + testSuffix}, QDir::Files, QDir::Name)) {
-        names.push_back(file.chopped(QString(testSuffix).size()).toStdString());
-    }
-    return names;
+    return namesIn(testFolderOf(jobFile), testSuffix);
 }
 
 Job withoutSideEffects(Job job) {

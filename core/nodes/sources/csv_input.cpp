@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/nodes/shared/csv_settings.h"
 #include "core/nodes/sources/file_source.h"
+#include "core/nodes/sources/show_column.h"
 #include "core/values/type_proposal.h"
 
 #include <fmt/core.h>
@@ -45,12 +46,9 @@ bool readAll(CsvReader& reader, const std::stop_token& stop, const std::function
 
 bool show(const Batch& batch, std::size_t own, const std::vector<std::size_t>& numbers,
           const Spelling::Visitor& visit) {
-    const auto showColumn = [&](std::size_t column) {
-        return std::ranges::all_of(std::span(batch.columns[column], batch.rows),
-                                   [&](Value cell) { return cell.isNull() || visit(cell.text(), column == own); });
-    };
-    return showColumn(own) &&
-           std::ranges::all_of(numbers, [&](std::size_t column) { return column == own || showColumn(column); });
+    return showColumn(batch, own, visit) && std::ranges::all_of(numbers, [&](std::size_t column) {
+               return column == own || showColumn(batch, column, visit, false);
+           });
 }
 
 std::size_t findFooter(const InputFile& file, const CsvSettings& settings, const std::stop_token& stop) {

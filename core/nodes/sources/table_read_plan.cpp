@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/engine/session.h"
+#include "core/nodes/sources/show_column.h"
 #include "core/values/print.h"
 #include "core/values/spelling.h"
 
@@ -10,15 +11,10 @@
 namespace mw {
 namespace {
 
-bool show(const Batch& batch, std::size_t column, const Spelling::Visitor& visit) {
-    return std::ranges::all_of(std::span(batch.columns[column], batch.rows),
-                               [&](Value cell) { return cell.isNull() || visit(cell.text(), true); });
-}
-
 void survey(Database& database, const Statement& statement, std::size_t column, const Spelling::Visitor& visit) {
     constexpr std::size_t batchRows = 4096;
     const auto cursor = database.read(statement);
-    for (Batch batch = cursor->fetch(batchRows); batch.rows > 0 && show(batch, column, visit);) {
+    for (Batch batch = cursor->fetch(batchRows); batch.rows > 0 && showColumn(batch, column, visit);) {
         batch = cursor->fetch(batchRows);
     }
 }
@@ -85,7 +81,7 @@ TableReadPlan planTableRead(Binder& binder, Table table, Statement query, const 
         Spelling::Rules rules{.format = declared.format, .decimalMark = '.'};
         if (plan.standIn) {
             rules.survey = [rows = plan.standIn, column](const Spelling::Visitor& visit) {
-                for (std::size_t page = 0; page < rows->pages() && show(rows->read(page), column, visit);) {
+                for (std::size_t page = 0; page < rows->pages() && showColumn(rows->read(page), column, visit);) {
                     ++page;
                 }
             };
