@@ -139,12 +139,15 @@ void WhyPanel::showReason(const Reason& reason) {
                                             : toQt(joined(reason.sentences, " ")));
     clearLayout(fix_);
     if (reason.fix) {
-        fix_->addWidget(textButton(toQt(reason.fix->label), "link", [this, fix = *reason.fix] {
+        QWidget* button = textButton(toQt(reason.fix->label), "link", [this, fix = *reason.fix] {
             // From any other port, the row that now matches is gone.
             const std::int64_t row = port_ && port_->port == defaultPort ? number_ : 0;
             job_.document.applyFix(fix);
             fixedRow_ = row;
-        }));
+        });
+        fix_->addWidget(button);
+        // A layout shows a new widget one event later, which would leave the words without their button.
+        button->show();
     }
     hasWords_ = true;
 }
