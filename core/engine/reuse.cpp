@@ -28,8 +28,9 @@ private:
 
 } // namespace
 
-Reuse::Reuse(const Plan& plan, const Schedule& schedule, const std::vector<bool>& wanted)
-    : plan_(plan), schedule_(schedule), nodes_(plan.nodes.size()) {
+Reuse::Reuse(const Plan& plan, const Schedule& schedule, const std::vector<bool>& wanted, Reporter& reporter)
+    : plan_(plan), schedule_(schedule), reporter_(reporter), earlierFaults_(reporter.snapshot().faults.size()),
+      nodes_(plan.nodes.size()) {
     if (!schedule.entries.empty()) {
         recall(wanted);
     }
@@ -115,14 +116,20 @@ std::vector<Step> Reuse::recording(PortRef port) {
             })};
 }
 
-void Reuse::keep(std::size_t node, NodeReport report) {
+void Reuse::keep(std::size_t node) {
     NodeState& state = nodes_[node];
-    // Whoever looks at rejected rows is spared the fault that they are.
-    const bool mayHideFault = schedule_.watched && schedule_.watched->node == node && report.rejected > 0;
-    if (schedule_.entries.empty() || state.role != Role::Runs || mayHideFault) {
+    const PlanNode& planned = plan_.nodes[node];
+    if (schedule_.entries.empty() || state.role != Role::Runs || planned.isHidden) {
         return;
     }
-    state.entry.report = std::move(report);
+    const bool hasFault = reporter_.with([&](const Report& report) {
+        state.entry.report = *report.find(planned.id);
+        return std::ranges::count(std::span(report.faults).subspan(earlierFaults_), planned.id, &Fault::node) > 0;
+    });
+    // Whoever looks at rejected rows is spared the fault that they are.
+    if (hasFault || (schedule_.watched && schedule_.watched->node == node && state.entry.report.rejected > 0)) {
+        return;
+    }
     for (auto& [port, recording] : state.recordings) {
         if (!recording.isDropped) {
             state.entry.rows[port] = {recording.spool, recording.bytes};

@@ -16,7 +16,7 @@ public:
     };
 
     /// Without a cache in the schedule, every node that is `wanted` runs.
-    Reuse(const Plan& plan, const Schedule& schedule, const std::vector<bool>& wanted);
+    Reuse(const Plan& plan, const Schedule& schedule, const std::vector<bool>& wanted, Reporter& reporter);
 
     Role roleOf(std::size_t node) const { return nodes_[node].role; }
     /// Null if the node has to be counted.
@@ -24,8 +24,8 @@ public:
     std::unique_ptr<Operator> replayer(std::size_t node, NodeContext& context) const;
     /// The steps that record a port's rows; none if they are not worth keeping.
     std::vector<Step> recording(PortRef port);
-    /// For a node that has finished without a fault.
-    void keep(std::size_t node, NodeReport report);
+    /// For a node that has finished. Nothing is kept of one that has had a fault.
+    void keep(std::size_t node);
 
 private:
     struct Recording {
@@ -49,6 +49,9 @@ private:
 
     const Plan& plan_;
     const Schedule& schedule_;
+    Reporter& reporter_;
+    /// How many faults the report had at the start.
+    std::size_t earlierFaults_;
     std::vector<NodeState> nodes_;
 };
 

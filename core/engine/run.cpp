@@ -93,11 +93,11 @@ Report run(const Request& request, const RunOptions& options) {
 Report preview(const Request& request, const PreviewOptions& options) {
     Reporter reporter(options.onProgress);
     return reporter.conclude([&]() -> std::optional<Report::Status> {
-        Request steady = request;
+        std::optional<Request> steady;
         if (options.cache != nullptr && !request.job.parameters.has(runTimeName)) {
-            steady.parameters.emplace(runTimeName, options.cache->runTime());
+            steady.emplace(request).parameters.emplace(runTimeName, options.cache->runTime());
         }
-        Session session(steady);
+        Session session(steady ? *steady : request);
         const Plan plan =
             bindJob(session, options.wholeJob || !options.port ? std::nullopt : std::optional(options.port->node));
         reporter.with([&](Report& report) { report.faults = plan.outline.faults; });

@@ -2,6 +2,7 @@
 // that is still busy with an earlier input wait in a spool, so that branches can rejoin.
 #include "core/engine/scheduler.h"
 
+#include "core/engine/pipeline.h"
 #include "core/engine/reuse.h"
 #include "core/engine/tally.h"
 #include "core/engine/threads.h"
@@ -22,37 +23,13 @@ struct InputRef {
     std::size_t input;
 };
 
-/// One node's part in a pipeline.
-struct Leg {
-    std::size_t node = 0;
-    /// The leg and port that feed it; the first leg is fed by tasks.
-    PortRef from;
-    std::vector<Step> steps;
-    /// False for a leg that fills or empties a spool.
-    bool isCounted = true;
-};
-
-/// One batch, and all that is made from it.
-struct Parcel {
-    struct Part {
-        Work work;
-        std::vector<PortReport> counts;
-        std::exception_ptr error;
-        bool isSkipped = false;
-    };
-
-    Task task;
-    std::vector<Part> parts;
-};
-
 class Scheduler {
 public:
     Scheduler(const Plan& plan, const Schedule& schedule, Reporter& reporter)
         : plan_(plan), schedule_(schedule), reporter_(reporter), isActive_(plan.nodes.size()) {
         const std::vector<std::size_t> wanted = wantedNodes();
-        reuse_.emplace(plan, schedule, isActive_);
+        reuse_.emplace(plan, schedule, isActive_, reporter);
         tally_.emplace(plan, isActive_, schedule.watched, reporter);
-        earlierFaults_ = reporter.snapshot().faults.size();
         for (const std::size_t node : wanted) {
             if (const NodeReport* known = reuse_->knownReport(node)) {
                 tally_->settle(node, *known);
@@ -100,7 +77,7 @@ public:
     }
 
 private:
-    struct RunningNode : NodeContext {
+    struct RunningNode : NodeContext, NodeHealth {
         struct Input {
             std::unique_ptr<Spool> waiting;
             bool hasEnded = false;
@@ -147,10 +124,6 @@ private:
         /// The input that it takes now.
         std::size_t open = 0;
         bool isFinished = false;
-        /// Its fault, or one upstream, has been reported.
-        std::atomic<bool> hasFailed = false;
-        /// One of its ordered steps has thrown, so that its state cannot be trusted.
-        std::atomic<bool> isBroken = false;
         std::atomic<double> progress = 0;
     };
 
@@ -183,18 +156,6 @@ private:
         return reuse_->roleOf(node) == Reuse::Role::Runs ? plan_.nodes[node].inputs : std::span<const PortRef>();
     }
 
-    void remember(std::size_t node) {
-        const std::string& id = plan_.nodes[node].id;
-        const auto own = reporter_.with([&](const Report& report) -> std::optional<NodeReport> {
-            const bool hasFault =
-                std::ranges::count(std::span(report.faults).subspan(earlierFaults_), id, &Fault::node) > 0;
-            return hasFault || plan_.nodes[node].isHidden ? std::nullopt : std::optional(*report.find(id));
-        });
-        if (own) {
-            reuse_->keep(node, *own);
-        }
-    }
-
     /// Takes the node as far as its inputs allow.
     void advance(std::size_t index) {
         RunningNode& node = nodes_[index];
@@ -223,9 +184,7 @@ private:
         node.op.reset();
         node.progress = 1;
         complain(node.index, tally_->finish(node.index));
-        if (!schedule_.entries.empty()) {
-            remember(node.index);
-        }
+        reuse_->keep(node.index);
         for (const auto& port : node.consumers) {
             for (const InputRef consumer : port) {
                 nodes_[consumer.node].inputs[consumer.input].hasEnded = true;
@@ -239,13 +198,13 @@ private:
     }
 
     void emit(std::size_t node, const Feed& feed) {
-        std::vector<Leg> legs{{node}};
+        std::vector<Leg> legs{legOf(node, {}, {}, true)};
         attachConsumers(legs);
         pump(feed, legs);
     }
 
     void replay(const Spool& spool, InputRef consumer) {
-        std::vector<Leg> legs{{.node = consumer.node, .isCounted = false}};
+        std::vector<Leg> legs{legOf(consumer.node, {}, {}, false)};
         attach(legs, {0, 0}, consumer);
         pump(feedOf(spool, 0), legs);
     }
@@ -256,7 +215,7 @@ private:
         const RunningNode& node = nodes_[legs[leg].node];
         for (std::size_t port = 0; port < node.consumers.size(); ++port) {
             if (auto steps = reuse_->recording({node.index, port}); !steps.empty()) {
-                legs.push_back({node.index, {leg, port}, std::move(steps), false});
+                legs.push_back(legOf(node.index, {leg, port}, std::move(steps), false));
             }
             for (const InputRef consumer : node.consumers[port]) {
                 attach(legs, {leg, port}, consumer);
@@ -270,7 +229,7 @@ private:
             return;
         }
         if (consumer.input == node.open) {
-            legs.push_back({consumer.node, from, node.op->steps(consumer.input)});
+            legs.push_back(legOf(consumer.node, from, node.op->steps(consumer.input), true));
             attachConsumers(legs);
             return;
         }
@@ -280,105 +239,28 @@ private:
             waiting = std::make_unique<Spool>(plan_.nodes[port.node].ports[port.port].schema->types());
         }
         Spool* spool = waiting.get();
-        legs.push_back({consumer.node,
-                        from,
-                        {Step::parallel([spool](Work& work) { work.keep(spool->pack(*work.input)); }),
-                         Step::ordered([spool](Work& work) { spool->add(std::move(work.kept<Spool::Page>())); })},
-                        false});
+        legs.push_back(legOf(consumer.node, from,
+                             {Step::parallel([spool](Work& work) { work.keep(spool->pack(*work.input)); }),
+                              Step::ordered([spool](Work& work) { spool->add(std::move(work.kept<Spool::Page>())); })},
+                             false));
+    }
+
+    Leg legOf(std::size_t node, PortRef from, std::vector<Step> steps, bool isCounted) {
+        return {node, nodes_[node].consumers.size(), &nodes_[node], from, std::move(steps), isCounted};
     }
 
     void pump(const Feed& feed, const std::vector<Leg>& legs) {
-        std::vector<Stage> stages;
-        const auto addStage = [&](bool isOrdered, auto run) {
-            stages.push_back({isOrdered, [run](void* parcel) { run(*static_cast<Parcel*>(parcel)); }});
-        };
-        addStage(false,
-                 [&](Parcel& parcel) { attempt(parcel.parts[0], [&] { parcel.task(parcel.parts[0].work.outputs); }); });
-        for (std::size_t leg = 1; leg < legs.size(); ++leg) {
-            for (const Step& step : legs[leg].steps) {
-                addStage(step.isOrdered,
-                         [&, leg](Parcel& parcel) { take(step, legs[leg], parcel.parts[leg], parcel); });
-            }
-        }
-        addStage(false, [&](Parcel& parcel) { count(legs, parcel); });
-        std::exception_ptr fatal;
-        std::atomic<bool> isOver = false;
-        addStage(true, [&](Parcel& parcel) {
-            try {
-                if (!fatal) {
-                    settle(legs, parcel);
-                }
-            } catch (...) {
-                fatal = std::current_exception();
-                isOver = true;
-            }
-        });
-        runPipeline([&] { return isOver || nodes_[legs[0].node].hasFailed ? nullptr : nextParcel(feed, legs, isOver); },
-                    stages);
-        if (fatal) {
-            std::rethrow_exception(fatal);
-        }
+        Pipeline{legs, schedule_.mode.stop,
+                 [this](std::size_t node, const Outputs& outputs) { return tally_->count(node, outputs); },
+                 [&](std::span<const LegResult> results) { settle(legs, results); }}
+            .pump(feed);
     }
 
-    std::shared_ptr<Parcel> nextParcel(const Feed& feed, const std::vector<Leg>& legs, std::atomic<bool>& isOver) {
-        auto parcel = std::make_shared<Parcel>();
-        parcel->parts.resize(legs.size());
-        for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-            parcel->parts[leg].work.outputs.resize(nodes_[legs[leg].node].consumers.size());
-        }
-        attempt(parcel->parts[0], [&] {
-            throwIfStopped(schedule_.mode.stop);
-            parcel->task = feed();
-        });
-        if (parcel->parts[0].error) {
-            isOver = true;
-            return parcel;
-        }
-        return parcel->task ? parcel : nullptr;
-    }
-
-    /// An error travels with its batch, so that the first in the rows' order is the one that is reported.
-    template <typename Action>
-    static void attempt(Parcel::Part& part, const Action& action) {
-        try {
-            if (!part.error) {
-                action();
-            }
-        } catch (...) {
-            part.error = std::current_exception();
-            std::ranges::fill(part.work.outputs, Batch());
-        }
-    }
-
-    void take(const Step& step, const Leg& leg, Parcel::Part& part, const Parcel& parcel) {
-        RunningNode& node = nodes_[leg.node];
-        part.work.input = &parcel.parts[leg.from.node].work.outputs[leg.from.port];
-        if (part.work.input->rows == 0 || part.error || part.isSkipped) {
-            return;
-        }
-        if (node.hasFailed || (step.isOrdered && node.isBroken)) {
-            part.isSkipped = true;
-            return;
-        }
-        attempt(part, [&] { step.run(part.work); });
-        if (part.error && step.isOrdered) {
-            node.isBroken = true;
-        }
-    }
-
-    void count(const std::vector<Leg>& legs, Parcel& parcel) const {
-        for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-            if (legs[leg].isCounted) {
-                parcel.parts[leg].counts = tally_->count(legs[leg].node, parcel.parts[leg].work.outputs);
-            }
-        }
-    }
-
-    void settle(const std::vector<Leg>& legs, const Parcel& parcel) {
+    void settle(const std::vector<Leg>& legs, std::span<const LegResult> results) {
         const Batch* watched = nullptr;
         for (std::size_t leg = 0; leg < legs.size(); ++leg) {
             const std::size_t node = legs[leg].node;
-            const Parcel::Part& part = parcel.parts[leg];
+            const LegResult& part = results[leg];
             if (part.error && !nodes_[node].hasFailed) {
                 fail(node, part.error);
             }
@@ -477,8 +359,6 @@ private:
     std::vector<std::size_t> sources_;
     std::optional<Reuse> reuse_;
     std::optional<Tally> tally_;
-    /// How many faults the report had at the start.
-    std::size_t earlierFaults_ = 0;
     std::deque<RunningNode> nodes_;
 };
 
