@@ -26,6 +26,7 @@ struct Arguments {
     std::string testName;
     bool accept = false;
     bool replay = false;
+    bool compares = false;
     std::string example;
     std::string folder;
     std::string column;

@@ -60,10 +60,12 @@ public:
             ->type_name("VALUE")
             ->excludes(reset);
 
-        CLI::App& history = add("history", "Lists this user's runs of a job, the newest first", historyCommand);
-        addOneJob(history);
+        CLI::App& history =
+            addJobCommand("history", "Lists this user's runs of a job, the newest first", historyCommand);
         addLimit(history, "The most runs to list; the default is 20");
         history.add_flag("--json", arguments_.json, "Prints each run as a line of JSON");
+        history.add_flag("--compare", arguments_.compares, "Says whether a load now would be like the past ones")
+            ->excludes("--json", "--limit");
 
         CLI::App& lineage = addJobCommand("lineage", "Says where a column comes from", lineageCommand);
         lineage.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();

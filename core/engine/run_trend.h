@@ -7,6 +7,9 @@
 
 namespace mw {
 
+/// How many of the latest runs are charted and compared with.
+inline constexpr std::size_t runsForTrends = 500;
+
 struct RunFigures {
     std::string started;
     std::string environment;

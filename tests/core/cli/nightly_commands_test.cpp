@@ -13,6 +13,8 @@ private slots:
     void nextNightCatchesUp();
     void backfill();
     void environments();
+    void unusualNight();
+    void profile();
     void passwordsStayOutOfJobsAndHistory();
     void unwritableHistoryDoesNotFailTheRun();
 
@@ -60,6 +62,25 @@ void NightlyCommandsTest::backfill() {
     expect(call({"marks", job, "--reset"}), {"0 ", {"none"}});
     expect(night("2024-03-05"), {"0 ", {"changes  4 rows"}});
     expect(call({"marks", job, "chnges", "--reset"}), {"2 ", {"\"changes\""}});
+}
+
+void NightlyCommandsTest::unusualNight() {
+    write("copy.job.json", R"({"format": 1, "nodes": [{"id": "in", "type": "csv_source", "path": "in.csv"},
+        {"id": "out", "type": "csv_target", "input": "in", "path": "out.csv"}]})");
+    write("in.csv", "n\n1\n2\n3\n");
+    for (int run = 0; run < 3; ++run) {
+        expect(call({"history", "copy.job.json", "--compare"}), {"0 ", {"too few runs"}});
+        expect(call({"run", "copy.job.json"}), {"0 ", {"3 rows"}});
+    }
+    expect(call({"history", "copy.job.json", "--compare"}), {"0 in: The preview is like the last 3 runs", {}});
+    write("in.csv", "n\n1\n");
+    expect(call({"history", "copy.job.json", "--compare"}), {"1 in: The preview is unlike", {"1 row, against 3"}});
+}
+
+void NightlyCommandsTest::profile() {
+    inShop("UPDATE shop.customer SET city = CASE WHEN id > 1 THEN 'Oslo' END");
+    expect(call({"preview", job, "changes", "--profile"}),
+           {"0 4 rows.", {R"(id: integer, 0 nulls, 4 distinct, from "1" to "4")", "city: text, 1 null, 1 distinct"}});
 }
 
 void NightlyCommandsTest::environments() {
