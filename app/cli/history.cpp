@@ -1,4 +1,7 @@
 // mapwright history
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
 #include "core/engine/run.h"
 #include "core/engine/run_trend.h"
 #include "core/job/json.h"
