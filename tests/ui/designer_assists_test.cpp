@@ -125,6 +125,25 @@ private Q_SLOTS:
                  "1|A|5;1|B|5;2|A|7");
     }
 
+    void saysWhatTheTickedKeysAreWorthAndNamesALinkAfterItsHubs() {
+        Driver ui;
+        ui.press({"Ctrl+N"});
+        ui.dropFile(ui.write("2024.csv", "symbol,sector,town\nA,Oil,Oslo\nB,Oil,Graz\nC,Food,Lyon\n"), {140, 70});
+        ui.click(ui.button("Load as Data Vault"));
+        ui.waitUntil([&] { return ui.shows("Proposed: symbol"); }, "the proposal");
+        for (const Qt::Key key : {Qt::Key_Space, Qt::Key_Down, Qt::Key_Space}) {
+            ui.press(key);
+        }
+        QVERIFY(ui.shows("Ticked: sector (2 values in 3 rows). Keys repeat"));
+        ui.press(Qt::Key_Up);
+        ui.press(Qt::Key_Space);
+        QVERIFY(!ui.shows("Keys repeat"));
+        ui.press(Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.setting("link_symbol_sector", "key").text(), "symbol_sector_hk");
+        QVERIFY(ui.bench().canvas().transform().m11() > 0.75);
+    }
+
     void lightsThePathOfAColumn() {
         Driver ui;
         ui.open(ui.copyOf("customer-history", "history"), "in_force");

@@ -98,13 +98,36 @@ Picked candidatesOf(const std::vector<Sampled>& columns) {
     return candidates;
 }
 
+std::string describeKeys(const std::vector<Sampled>& columns, const std::vector<std::string>& keys, bool areProposed,
+                         bool hasTime) {
+    Picked picked;
+    for (const Sampled& column : columns) {
+        if (std::ranges::count(keys, column.field.name) > 0) {
+            picked.push_back(&column);
+        }
+    }
+    if (picked.empty()) {
+        return "No column looks like a key. Tick those that say whose row it is.";
+    }
+    const auto values = static_cast<std::int64_t>(distinctRows(picked));
+    const auto rows = static_cast<std::int64_t>(picked.front()->hashes.size());
+    return fmt::format("{}: {} ({} in {}).{}", areProposed ? "Proposed" : "Ticked", joined(keys, " and "),
+                       counted(values, "value"), counted(rows, "row"),
+                       values < rows && !hasTime
+                           ? " Keys repeat, so choose when each row changed, or only a key's last row is kept."
+                           : "");
+}
+
 } // namespace
 
 KeyProposal proposeKeys(const Request& request, const std::string& source, SourceCache* cache) {
-    const std::vector<Sampled> columns = sample(request, source, cache);
+    const auto sampled = std::make_shared<const std::vector<Sampled>>(sample(request, source, cache));
+    const std::vector<Sampled>& columns = *sampled;
     const Picked candidates = candidatesOf(columns);
     if (candidates.empty()) {
-        return {.reason = "No column looks like a key. Tick those that say whose row it is."};
+        return {.describe = [sampled](const std::vector<std::string>& ticked, bool hasTime) {
+            return describeKeys(*sampled, ticked, false, hasTime);
+        }};
     }
     const std::size_t rows = columns.front().hashes.size();
     KeyProposal proposal;
@@ -129,12 +152,10 @@ KeyProposal proposeKeys(const Request& request, const std::string& source, Sourc
     std::ranges::sort(keys);
     std::ranges::transform(keys, std::back_inserter(proposal.keys), [](const Sampled* key) { return key->field.name; });
     proposal.changedAt = time != columns.end() ? time->field.name : "";
-    proposal.reason = fmt::format("Proposed: {} ({} in {}).", joined(proposal.keys, " and "),
-                                  counted(static_cast<std::int64_t>(distinctRows(keys)), "value"),
-                                  counted(static_cast<std::int64_t>(rows), "row"));
-    if (distinctRows(keys) < rows && proposal.changedAt.empty()) {
-        proposal.reason += " Keys repeat, so choose when each row changed, or only a key's last row is kept.";
-    }
+    proposal.describe = [sampled, proposed = proposal.keys](const std::vector<std::string>& ticked, bool hasTime) {
+        return describeKeys(*sampled, ticked.empty() ? proposed : ticked, ticked.empty() || ticked == proposed,
+                            hasTime);
+    };
     return proposal;
 }
 

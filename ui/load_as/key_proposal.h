@@ -3,6 +3,8 @@
 
 #include "core/engine/request.h"
 
+#include <functional>
+
 namespace mw {
 
 class SourceCache;
@@ -11,8 +13,8 @@ struct KeyProposal {
     std::vector<std::string> keys;
     /// Empty if no column looks like one.
     std::string changedAt;
-    /// What the rows showed, as a sentence.
-    std::string reason;
+    /// What the rows show of these keys, proposed or not, given whether a time of change is chosen.
+    std::function<std::string(const std::vector<std::string>& keys, bool hasTime)> describe;
 };
 
 /// Reads the source's first rows, so it may block.

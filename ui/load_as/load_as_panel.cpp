@@ -141,6 +141,7 @@ void LoadAsPanel::followColumns() {
     std::ranges::transform(fields, now.begin(),
                            [](const Field& field) { return field.name + '\n' + field.type.name(); });
     if (std::exchange(listed_, now) != now || now.empty()) {
+        describeKeys_ = {};
         keys_->clear();
         Picker::Options times{{tr("The time of the run"), ""}};
         for (const Field& field : fields) {
@@ -181,7 +182,8 @@ void LoadAsPanel::take(const KeyProposal& proposal) {
     if (changedAt_->value().isEmpty()) {
         changedAt_->setCurrentIndex(std::max(0, changedAt_->findData(toQt(proposal.changedAt))));
     }
-    reason_->setText(toQt(proposal.reason));
+    describeKeys_ = proposal.describe;
+    reason_->clear();
     showOutcome();
 }
 
@@ -207,6 +209,9 @@ LoadOrder LoadAsPanel::order() const {
 void LoadAsPanel::showOutcome() {
     const LoadOrder wanted = order();
     const bool isPossible = columns() != nullptr && !wanted.keys.empty();
+    if (describeKeys_) {
+        reason_->setText(toQt(describeKeys_(wanted.keys, !wanted.changedAt.empty())));
+    }
     subject_->setPlaceholderText(toQt(wanted.subject));
     oneKey_->setVisible(shape_ == LoadShape::Vault && wanted.keys.size() > 1);
     build_->setEnabled(isPossible);

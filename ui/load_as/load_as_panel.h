@@ -60,6 +60,8 @@ private:
     QPushButton* build_ = nullptr;
     /// The columns and types that the form lists.
     std::vector<std::string> listed_;
+    /// Empty until the rows have been read.
+    std::function<std::string(const std::vector<std::string>&, bool)> describeKeys_;
     BackgroundTask proposing_;
 };
 

@@ -78,9 +78,14 @@ public:
         if (order_.keys.size() == 1 || order_.isOneKey) {
             parents = {addKeyed("hub_target", "hub_", subject_, order_.keys)};
         } else {
+            std::vector<std::string> things;
             for (const std::string& key : order_.keys) {
-                parents.push_back(
-                    addKeyed("hub_target", "hub_", thingOf(key).empty() ? subject_ : thingOf(key), {key}));
+                things.push_back(thingOf(key).empty() ? subject_ : thingOf(key));
+                parents.push_back(addKeyed("hub_target", "hub_", things.back(), {key}));
+            }
+            // Under the name of one of its hubs, a link could not be told from it.
+            if (std::ranges::count(things, subject_) > 0) {
+                subject_ = joined(things, "_");
             }
             parents = {addKeyed("link_target", "link_", subject_, parents)};
         }
@@ -127,8 +132,13 @@ private:
         settings.set("input", last_);
         settings.set("connection", connection_);
         settings.set("table", table);
-        const Position before = job_.find(last_)->position.value_or(Position{});
-        last_ = addNode(job_, {table, type, settings, freePlace(job_, {before.x + columnPitch, before.y})});
+        // In lines of three, counting the source, so that a vault with a link can be read on a small screen.
+        constexpr int perLine = 3;
+        constexpr int linePitch = 180;
+        const Position first = job_.find(order_.source)->position.value_or(Position{});
+        ++added_;
+        const Position place{first.x + added_ % perLine * columnPitch, first.y + added_ / perLine * linePitch};
+        last_ = addNode(job_, {table, type, settings, freePlace(job_, place)});
     }
 
     Job& job_;
@@ -141,6 +151,7 @@ private:
     std::vector<std::string> described_;
     Setting loadTime_;
     Setting recordSource_;
+    int added_ = 0;
 };
 
 } // namespace

@@ -43,8 +43,18 @@ QRectF centredOn(QPointF centre, QSizeF size) {
 
 QPainterPath curveBetween(QPointF from, QPointF to) {
     const double across = to.x() - from.x();
-    const QPointF reach(across >= 0 ? std::max(across / 2, 24.0) : std::min(60 - across / 2, 180.0), 0);
     QPainterPath path(from);
+    if (constexpr double leastDrop = 120; across < 0 && std::abs(to.y() - from.y()) >= leastDrop) {
+        // Back to the start of another line of cards: between the lines, not behind them.
+        constexpr QPointF bend(36, 0);
+        const QPointF leaving(from.x(), (from.y() + to.y()) / 2);
+        const QPointF arriving(to.x(), leaving.y());
+        path.cubicTo(from + bend, leaving + bend, leaving);
+        path.lineTo(arriving);
+        path.cubicTo(arriving - bend, to - bend, to);
+        return path;
+    }
+    const QPointF reach(across >= 0 ? std::max(across / 2, 24.0) : std::min(60 - across / 2, 180.0), 0);
     path.cubicTo(from + reach, to - reach, to);
     return path;
 }
