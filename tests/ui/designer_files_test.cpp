@@ -62,6 +62,46 @@ private Q_SLOTS:
         QVERIFY(ui.job() == dropped);
     }
 
+    void looksIntoAFirstFileWhoseNameIsTyped() {
+        Driver ui;
+        ui.click(ui.button("New job"));
+        ui.press({"Ctrl+K"});
+        ui.type("csv\n");
+        QVERIFY(ui.control("path")->hasFocus());
+        const Job blank = ui.job();
+        ui.type(ui.write("sales.csv", sales) + '\n');
+        ui.settle();
+        QCOMPARE(ui.job().find("csv_source")->label(), "sales");
+        QCOMPARE(ui.setting("csv_source", "types")["day"]["format"].text(), "dd.MM.yyyy");
+        ui.press(QKeySequence::Undo);
+        QVERIFY(ui.job() == blank);
+    }
+
+    void namesASourceAfterItsFileUntilItIsGivenAName() {
+        Driver ui;
+        ui.click(ui.button("New job"));
+        ui.dropFile(ui.write("Sales 1.csv", sales), {140, 70});
+        const Setting types = ui.setting("sales_1", "types");
+        ui.fill("path", "Sales 2.csv");
+        QCOMPARE(ui.job().find("sales_1")->label(), "Sales 2");
+        ui.fill("label", "Tills");
+        ui.fill("path", "Sales 1.csv");
+        QCOMPARE(ui.job().find("sales_1")->label(), "Tills");
+        QVERIFY(ui.setting("sales_1", "types") == types);
+    }
+
+    void takesATypedTypeOnce() {
+        QTest::failOnWarning(QRegularExpression("does not belong to this view"));
+        Driver ui;
+        ui.click(ui.button("New job"));
+        ui.dropFile(ui.write("codes.csv", "code\n007\n"), {140, 70});
+        ui.clickCell("types", "code", 1);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
+        ui.type("integer\n");
+        ui.settle();
+        QCOMPARE(ui.column("code"), "7");
+    }
+
     void setsOutFixedWidths() {
         Driver ui;
         ui.click(ui.button("New job"));

@@ -3,9 +3,6 @@
 
 #include "ui/document/job_document.h"
 #include "ui/document/job_edits.h"
-#include "ui/document/strings.h"
-
-#include <QFileInfo>
 
 namespace mw {
 namespace {
@@ -25,9 +22,6 @@ void apply(Job& job, const Node& asked, std::vector<Setting::Member> edits) {
     if (node != nullptr && node->type == asked.type && node->settings["path"] == asked.settings["path"]) {
         std::erase_if(edits,
                       [&](const auto& edit) { return node->settings[edit.first] != asked.settings[edit.first]; });
-        if (node->settings["label"] == Setting(typeOf(asked).title)) {
-            edits.emplace_back("label", QFileInfo(toQt(asked.settings["path"].text())).baseName().toStdString());
-        }
         changeSettings(node->settings, typeOf(asked).settings, edits);
     }
 }

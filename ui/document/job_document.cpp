@@ -77,6 +77,7 @@ public:
             return false;
         }
         after_ = next.after_;
+        step_ = next.step_;
         setObsolete(before_.job() == document_.job_);
         return true;
     }

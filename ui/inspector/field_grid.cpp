@@ -149,6 +149,22 @@ void FieldGrid::setRows(Rows rows) {
     setFixedHeight((std::min(count, mostRowsInView) + 1) * rowPitch + 2);
 }
 
+bool FieldGrid::isOpen(const QWidget* editor) const {
+    return !editor->isHidden() || indexWidget(currentIndex()) == editor;
+}
+
+void FieldGrid::commitData(QWidget* editor) {
+    if (isOpen(editor)) {
+        QTableWidget::commitData(editor);
+    }
+}
+
+void FieldGrid::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint) {
+    if (isOpen(editor)) {
+        QTableWidget::closeEditor(editor, hint);
+    }
+}
+
 void FieldGrid::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Space && currentItem() && cell(currentRow(), currentColumn()).ticked) {
         Q_EMIT toggled(currentRow());

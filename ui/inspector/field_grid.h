@@ -35,9 +35,14 @@ Q_SIGNALS:
     void toggled(int row);
 
 protected:
+    /// Enter in a list ends the edit at once, and Qt's own ending comes after that. These pass over the second.
+    void commitData(QWidget* editor) override;
+    void closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    bool isOpen(const QWidget* editor) const;
+
     Rows rows_;
 };
 

@@ -65,7 +65,10 @@ public:
         layout->addWidget(picker_);
         layout->addWidget(unset_);
         adopt(picker_);
-        picker_->setPlaceholderText(tr("Choose…"));
+        // In a sentence it has no label to say what it asks for.
+        picker_->setPlaceholderText(declared.from == Side::Input       ? tr("Choose an input column…")
+                                    : declared.from == Side::Reference ? tr("Choose a reference column…")
+                                                                       : tr("Choose…"));
         connect(picker_, &QComboBox::activated, this, [this] {
             const Setting picked = textOrNull(picker_->value());
             if (namesPartOfFile(spec())) {

@@ -7,7 +7,26 @@
 #include "ui/document/open_job.h"
 #include "ui/document/strings.h"
 
+#include <QFileInfo>
+#include <QRegularExpression>
+
 namespace mw {
+namespace {
+
+/// The file's name without its ending, wildcards or the marks of parameters, or else the title of the node's type.
+std::string labelFor(const Node& node, const Setting& path) {
+    static const QRegularExpression marks("[${}*?]");
+    const QString name = QFileInfo(toQt(path.text())).completeBaseName().remove(marks).trimmed();
+    return name.isEmpty() ? typeOf(node).title : name.toStdString();
+}
+
+/// Whether it goes by what the palette or this file gave it, and not by a name of the analyst's.
+bool isNamedAfter(const Node& node, const Setting& path) {
+    const std::string name = labelFor(node, path);
+    return node.label() == name || node.label() == typeOf(node).title || node.label() == Job().freeId(name);
+}
+
+} // namespace
 
 const SettingSpecs& Subject::specs() const {
     if (kind_ == Kind::Connection) {
@@ -64,7 +83,13 @@ std::vector<Fault> Subject::faults() const {
 }
 
 void Subject::set(const SettingSpec& spec, const Setting& value, bool typed) const {
-    set(QObject::tr("Change %1").arg(toQt(spec.label)), {{spec.name, value}}, typed ? name_ + '.' + spec.name : "");
+    std::vector<Setting::Member> edits{{spec.name, value}};
+    if (const Node* node = job_->document.job().find(name_); node != nullptr && kind() == Kind::Node &&
+                                                             spec.kind == SettingKind::InputFile &&
+                                                             isNamedAfter(*node, node->settings[spec.name])) {
+        edits.emplace_back("label", labelFor(*node, value));
+    }
+    set(QObject::tr("Change %1").arg(toQt(spec.label)), edits, typed ? name_ + '.' + spec.name : "");
 }
 
 void Subject::set(const QString& description, const std::vector<Setting::Member>& edits,

@@ -73,6 +73,15 @@ public:
             connect(field_, &QLineEdit::textEdited, this,
                     [this](const QString& text) { subject().set(spec(), readSetting(text, spec().kind), true); });
         }
+        // A source's first file is looked into however it is named. Retyping a path leaves settled types alone.
+        if (spec().kind == SettingKind::InputFile && value().isNull()) {
+            whenEditingEnds(field_, [this] {
+                if (field_->isModified()) {
+                    field_->setModified(false);
+                    subject().job().document.proposals().start(subject().name());
+                }
+            });
+        }
         if (spec().kind == SettingKind::InputFile || spec().kind == SettingKind::OutputFile) {
             layout->addWidget(iconButton("folder2-open", tr("Choose a file"), [this] { browse(); }));
         }
