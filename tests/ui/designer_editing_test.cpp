@@ -5,6 +5,7 @@
 #include "ui/document/strings.h"
 
 #include <QLabel>
+#include <QListWidget>
 #include <QMimeData>
 #include <QTabBar>
 
@@ -29,6 +30,34 @@ private Q_SLOTS:
         for (const QLabel* label : ui.window().findChildren<QLabel*>()) {
             QCOMPARE(label->textFormat(), Qt::PlainText);
         }
+    }
+
+    void showsTheWholePaletteOnASmallScreen() {
+        Driver ui;
+        ui.press({"Ctrl+N"});
+        ui.settle();
+        const auto* list = ui.bench().findChild<QWidget*>("palette")->findChild<QListWidget*>();
+        QTRY_VERIFY(list->viewport()->rect().contains(list->visualItemRect(list->item(list->count() - 1))));
+    }
+
+    void showsARejectedPortOnlyWhileItMatters() {
+        Driver ui;
+        ui.open(ui.copyOf("missed-load", "job"), "load");
+        const auto isShown = [&] {
+            return ui.bench().canvas().items().nodes().at("changes")->card().showsPort(rejectedPort, false);
+        };
+        const auto pointAt = [&](QPoint point) {
+            QTest::mouseMove(ui.window().windowHandle(), ui.canvas()->mapTo(&ui.window(), point));
+        };
+        const QPoint port = ui.port("changes", rejectedPort, PortEnd::Output);
+        pointAt({3, 3});
+        QVERIFY(!isShown());
+        pointAt(port);
+        QVERIFY(isShown());
+        ui.drag(ui.canvas(), port, ui.port("load", "input", PortEnd::Input));
+        QCOMPARE(ui.setting("load", "input").text(), "changes.rejected");
+        pointAt({3, 3});
+        QVERIFY(isShown());
     }
 
     void rewiresRefusesALoopAndUndoesItAll() {

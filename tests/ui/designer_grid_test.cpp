@@ -156,6 +156,12 @@ private Q_SLOTS:
         ui.settle();
         QCOMPARE(ui.column("row_flag"), "unchanged,update,insert,update,update");
         ui.shot("manual-before-and-after");
+        const auto roomOnTheRight = [&] {
+            return ui.window().width() - ui.grid().mapTo(&ui.window(), QPoint(ui.grid().width(), 0)).x();
+        };
+        QCOMPARE(roomOnTheRight(), 0);
+        ui.click(ui.button("Rows in"));
+        QTRY_VERIFY(roomOnTheRight() > 300);
     }
 
     void aReplacedTableIsAlignedByKey() {

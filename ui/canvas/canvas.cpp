@@ -148,6 +148,9 @@ bool Canvas::event(QEvent* event) {
         quickAdd();
         return true;
     }
+    if (event->type() == QEvent::Leave) {
+        scene_->pointAt({});
+    }
     return ZoomView::event(event);
 }
 
@@ -187,6 +190,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF point = mapToScene(event->pos());
+    scene_->pointAt(point);
     if (wire_) {
         wire_->moveTo(point);
         viewport()->update();

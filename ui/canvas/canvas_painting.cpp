@@ -16,8 +16,11 @@ bool showsDetail(const QPainter& painter) {
     return painter.transform().m11() >= 0.4;
 }
 
-void paintPorts(QPainter& painter, const NodeCard& card, PortEnd end) {
+void paintPorts(QPainter& painter, const NodeCard& card, PortEnd end, bool selected) {
     for (const std::string& name : card.ports(end)) {
+        if (!card.showsPort(name, selected)) {
+            continue;
+        }
         const QPointF centre = card.portCentre(end, name);
         const bool isSpare = end == PortEnd::Input && std::ranges::count(card.spare, name) > 0;
         const QColor ink = isSpare ? colors().line : colors().muted;
@@ -73,8 +76,8 @@ void paintCard(QPainter& painter, const NodeCard& card, bool selected) {
     paintTile(painter, {12, 13, 26, 26}, card.icon, categoryColor(card.category));
     paintText(painter, {46, 9, NodeCard::width - 54, 18}, card.title, uiFont(13, QFont::DemiBold), c.text);
     paintText(painter, {46, 27, NodeCard::width - 54, 16}, card.caption, uiFont(11), c.muted);
-    paintPorts(painter, card, PortEnd::Input);
-    paintPorts(painter, card, PortEnd::Output);
+    paintPorts(painter, card, PortEnd::Input, selected);
+    paintPorts(painter, card, PortEnd::Output, selected);
     if (card.flags) {
         paintFlagBar(painter, card.flagBar(), *card.flags);
     }

@@ -28,7 +28,9 @@ QPicture recordCanvas(const CanvasScene& scene) {
     for (const auto& [id, node] : scene.nodes()) {
         painter.save();
         painter.translate(node->pos());
-        paintCard(painter, node->card(), false);
+        NodeCard card = node->card();
+        card.isPointedAt = false;
+        paintCard(painter, card, false);
         painter.restore();
     }
     painter.end();

@@ -68,7 +68,10 @@ void WireItem::setHighlighted(bool highlighted) {
 }
 
 QRectF WireItem::boundingRect() const {
-    return look_.path.controlPointRect().adjusted(-50, -12, 50, 12);
+    // A count stands on the wire, and may overhang a short one.
+    const QRectF path = look_.path.controlPointRect();
+    const double overhang = path.width() < 300 ? 50 : 8;
+    return path.adjusted(-overhang, -12, overhang, 12);
 }
 
 QPainterPath WireItem::shape() const {
@@ -157,6 +160,16 @@ void CanvasScene::select(const NodeIds& ids) {
     Q_EMIT selectionChanged();
 }
 
+void CanvasScene::pointAt(std::optional<QPointF> point) {
+    for (const auto& [id, item] : nodes_) {
+        if (const bool isOn = point && item->sceneBoundingRect().contains(*point); isOn != item->card().isPointedAt) {
+            NodeCard card = item->card();
+            card.isPointedAt = isOn;
+            item->setCard(std::move(card));
+        }
+    }
+}
+
 void CanvasScene::mouseMoveEvent(QGraphicsSceneMouseEvent* event) {
     QGraphicsScene::mouseMoveEvent(event);
     if (mouseGrabberItem()) {
@@ -208,8 +221,12 @@ void CanvasScene::mirrorJob() {
 void CanvasScene::mirrorCounts() {
     const Report& report = job_.counts();
     const NodeIds counted = wholeNodes(report, job_.document.job());
+    NodeIds rejectsWired;
     for (WireItem* wire : wires_) {
         const Wire& from = wire->link().from;
+        if (from.port == rejectedPort) {
+            rejectsWired.insert(from.node);
+        }
         const PortReport* port = findPort(report, from);
         const bool whole = counted.contains(from.node);
         wire->setCount(port && (whole || port->rows > 0) ? countText(port->rows, whole) : QString());
@@ -218,6 +235,8 @@ void CanvasScene::mirrorCounts() {
         const PortReport* port = findPort(report, {id});
         NodeCard card = item->card();
         card.flags = port ? port->flags : std::nullopt;
+        const PortReport* rejected = findPort(report, {id, rejectedPort});
+        card.hasRejects = rejectsWired.contains(id) || (rejected != nullptr && rejected->rows > 0);
         item->setCard(std::move(card));
     }
 }

@@ -73,6 +73,8 @@ public:
     NodeIds selectedNodes() const;
     std::vector<Link> selectedLinks() const;
     void select(const NodeIds& ids);
+    /// Where the pointer is, if it is on the canvas.
+    void pointAt(std::optional<QPointF> point);
 
 protected:
     void mouseMoveEvent(QGraphicsSceneMouseEvent* event) override;

@@ -22,6 +22,9 @@ NodeCard NodeCard::of(const std::vector<Link>& links, const Node& node) {
                   .icon = toQt(type.icon),
                   .category = type.category,
                   .outputs = portsOf(links, node)};
+    if (card.caption == card.title) {
+        card.caption = toQt(type.summary);
+    }
     for (const Socket& socket : socketsOf(node)) {
         card.inputs.push_back(socket.name);
         if (!socket.wire && (socket.input->isOptional || socket.place > 0)) {

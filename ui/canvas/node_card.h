@@ -25,6 +25,9 @@ struct NodeCard {
     std::vector<std::string> outputs;
     /// The inputs that have no wire and need none.
     std::vector<std::string> spare;
+    /// Whether its `rejected` port has a wire or rows.
+    bool hasRejects = false;
+    bool isPointedAt = false;
     std::optional<FlagCounts> flags;
     int errors = 0;
     int warnings = 0;
@@ -33,6 +36,10 @@ struct NodeCard {
     static NodeCard of(const std::vector<Link>& links, const Node& node);
 
     const std::vector<std::string>& ports(PortEnd end) const { return end == PortEnd::Input ? inputs : outputs; }
+    /// An idle `rejected` port keeps its place, and shows only on the card that is being worked on.
+    bool showsPort(const std::string& name, bool isSelected) const {
+        return name != rejectedPort || hasRejects || isPointedAt || isSelected;
+    }
     QRectF box() const;
     QPointF portCentre(PortEnd end, const std::string& name) const;
     QRectF flagBar() const;

@@ -28,8 +28,13 @@ class EntryDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-        return {100, index.data(aliasRole).toString().isEmpty() ? 23 : 40};
+    /// Rows close up if that brings them all into view.
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        constexpr int tightest = 19;
+        constexpr int roomy = 24;
+        const int share = option.widget->contentsRect().height() / index.model()->rowCount();
+        const int pitch = share < tightest ? roomy : std::min(share, roomy);
+        return {100, index.data(aliasRole).toString().isEmpty() ? pitch : 40};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -46,7 +51,8 @@ public:
             paintBox(*painter, box, 6, colors().accentSoft);
         }
         const PaletteEntry& entry = paletteEntries()[index.data(entryRole).toInt()];
-        paintTile(*painter, centredOn({box.left() + 15, box.center().y()}, {20, 20}), toQt(entry.preset.icon),
+        const double tile = std::min(20.0, box.height() - 3);
+        paintTile(*painter, centredOn({box.left() + 15, box.center().y()}, {tile, tile}), toQt(entry.preset.icon),
                   categoryColor(entry.type->category));
         const QString alias = index.data(aliasRole).toString();
         paintText(*painter, box.adjusted(34, 0, 0, alias.isEmpty() ? 0 : -14), title, uiFont(), colors().text);
@@ -56,6 +62,11 @@ public:
 
 class EntryList : public QListWidget {
 protected:
+    void resizeEvent(QResizeEvent* event) override {
+        QListWidget::resizeEvent(event);
+        scheduleDelayedItemsLayout();
+    }
+
     void startDrag(Qt::DropActions actions) override {
         QListWidget::startDrag(actions);
         setCurrentItem(nullptr);

@@ -246,7 +246,10 @@ void PreviewPanel::refresh() {
                        port && isWhole(preview.report(), job_.document.job(), port->node));
     views_->refresh();
     const Node* node = port ? job_.document.job().find(port->node) : nullptr;
-    isSideBySide_ = node != nullptr && port->port == comparedPort && writesTable(*node, nodeTypes());
+    const bool compares = node != nullptr && port->port == comparedPort && writesTable(*node, nodeTypes());
+    if (std::exchange(isSideBySide_, compares) != compares) {
+        Q_EMIT sideBySideChanged();
+    }
     RowQuery query{chips_->filter(), filters_->filters(), find_->text().trimmed().toStdString(), sort_};
     if (preview.rows()) {
         query.keepTo(preview.rows()->schema());

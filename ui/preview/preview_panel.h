@@ -36,6 +36,7 @@ public:
     void editFilter();
     /// Whether the list is of the job as it is, and has stopped changing.
     bool isSettled() const;
+    bool isSideBySide() const { return isSideBySide_; }
     void exportRows(ExportFormat format);
     /// The count of rows, and the buttons that pause and refresh the preview. The caller gives it a place.
     QWidget* controls() const { return controls_; }
@@ -45,6 +46,7 @@ Q_SIGNALS:
     void rowChosen(std::int64_t number);
     void problemsWanted();
     void settledChanged();
+    void sideBySideChanged();
 
 private:
     /// The current node's outputs, then the wires into it, each with its name in the chooser.

@@ -145,6 +145,7 @@ private:
             }
         }
         list_->addTopLevelItems(items);
+        list_->setColumnHidden(1, std::ranges::all_of(runs, &std::string::empty, &PastRun::environment));
         runs_ = std::move(runs);
         chartNode(node_.empty() ? document_.currentNode() : node_);
         body_->setVisible(!runs_.empty());

@@ -21,6 +21,7 @@
 #include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
+#include "ui/shell/wide_pane.h"
 #include "ui/theme/controls.h"
 #include "ui/why/why_panel.h"
 
@@ -72,12 +73,23 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
       results_(new QStackedWidget), sideTabs_(new QTabBar), side_(new QStackedWidget) {
     // From the outside in, since each change of parent styles all that is inside anew.
     buildSide(new QWidget(this));
-    auto* middle = new QSplitter(Qt::Vertical, this);
+    auto* area = new QWidget(this);
+    auto* columns = new QSplitter(area);
+    columnLayout(area)->addWidget(columns);
+    auto* middle = new QSplitter(Qt::Vertical, columns);
     buildCanvas(new QWidget(middle));
     // The inspector has the whole height, until a row is chosen and its reason stands beside the rows.
-    auto* right = new QSplitter(Qt::Vertical, this);
+    auto* right = new QSplitter(Qt::Vertical, columns);
     buildInspector(new QWidget(right));
-    buildResults(new QWidget(middle));
+    auto* results = new WidePane(middle, area, right->widget(0));
+    buildResults(results->content());
+    // Two things side by side need the width more than the inspector needs the height.
+    const auto widen = [this, results] {
+        const int tab = tabs_->currentIndex();
+        results->setWide(tab == PastRunsTab || (tab == RowsTab && rows_->isSideBySide()));
+    };
+    connect(tabs_, &QTabBar::currentChanged, results, widen);
+    connect(rows_, &PreviewPanel::sideBySideChanged, results, widen);
     auto* why = new WhyPanel(job_);
     right->addWidget(why);
     connect(rows_, &PreviewPanel::rowChosen, why, &WhyPanel::showRow);
@@ -88,8 +100,10 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
     palette_->setObjectName("palette");
     palette_->setMinimumWidth(150);
     setStretchFactor(1, 1);
-    setSizes({184, 790, 366});
-    for (QSplitter* splitter : {static_cast<QSplitter*>(this), middle, right}) {
+    setSizes({184, 1157});
+    columns->setStretchFactor(0, 1);
+    columns->setSizes({790, 366});
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), columns, middle, right}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
     }
@@ -98,7 +112,14 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
         path_->serve(*grid);
     }
 
-    connect(palette_, &NodeChooser::chosen, canvas_, &Canvas::add);
+    connect(palette_, &NodeChooser::chosen, this, [this](const PaletteEntry& entry) {
+        canvas_->add(entry);
+        const auto& settings = entry.type->settings;
+        if (const auto path = std::ranges::find(settings, SettingKind::InputFile, &SettingSpec::kind);
+            path != settings.end()) {
+            inspector_->reveal(path->name);
+        }
+    });
     connect(canvas_, &Canvas::nodeOpened, this, [this] { inspector_->reveal(); });
     connect(&job_.document, &JobDocument::changed, this, &Workbench::stateChanged);
     connect(&job_.document.undoStack(), &QUndoStack::indexChanged, this, &Workbench::stateChanged);
