@@ -16,8 +16,6 @@
 namespace mw {
 namespace {
 
-constexpr std::size_t mostRuns = 500;
-
 class PastRuns : public QWidget {
 public:
     PastRuns(OpenJob& job, std::function<void(const std::string&)> showRows)
@@ -115,7 +113,7 @@ private:
         }
         task_.start([this, file = document_.file()](const TaskLine& line) {
             try {
-                line.post([this, runs = pastRuns(file, mostRuns)]() mutable {
+                line.post([this, runs = pastRuns(file, runsForTrends)]() mutable {
                     list(std::move(runs), tr("This job has not been run yet."));
                 });
             } catch (const Failure& failure) {

@@ -21,8 +21,11 @@ std::string VersionReasons::versionMet(const Step& step) const {
     if (step.metStored == noRow) {
         return "the version that resumes" + since;
     }
-    const Narrow surrogate = history_.stored().rowAt(step.metStored).surrogate;
-    return "the stored version" + (surrogate.isNull() ? "" : ' ' + std::to_string(surrogate.integer())) + since;
+    const VersionRow stored = history_.stored().rowAt(step.metStored);
+    // With first_from, the table shows an earlier start than the one that rows are spliced by.
+    const bool startsEarlier = !stored.from.isNull() && stored.from.integer() < step.metStart;
+    return "the stored version" + (stored.surrogate.isNull() ? "" : ' ' + std::to_string(stored.surrogate.integer())) +
+           (startsEarlier ? " from " + time(stored.from.integer()) : since);
 }
 
 std::string VersionReasons::effect(const Step& step, const VersionValues& given) const {

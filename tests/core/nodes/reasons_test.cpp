@@ -148,6 +148,16 @@ private slots:
         expectReasons("big", {{"not in the table", R"(id "K77")", "ignore_case"}});
     }
 
+    void namesAVersionAsItsTableShowsIt() {
+        setJob({csvSource("in", R"("types": {"at": "date"})"),
+                node("d", "dimension_target", R"("input": "in", "connection": "dw", "table": "d", "keys": ["id"],
+                     "history": ["city"], "effective": "at", "first_from": "1900-01-01")")});
+        write("in.csv", "id,city,at\n1,Oslo,2024-01-01\n");
+        expect(run(), "done d +1 ~0 -0");
+        write("in.csv", "id,city,at\n1,Rome,2024-02-01\n");
+        expectReasons("d", {{"the stored version from 1900-01-01"}});
+    }
+
     void explainsADimension() {
         setJob({csvSource("in", R"("types": {"at": "date"})"),
                 node("d", "dimension_target", R"("input": "in", "connection": "dw", "table": "d", "keys": ["id"],
