@@ -297,6 +297,9 @@ private:
     }
 
     void rewritePair(Visit& visit, const SettingSpec& spec, Pair& pair, const std::vector<Pair>& all) {
+        if (!visit.sides[spec.from].names.has(pair.from) && !visit.sides[spec.to].names.has(pair.to)) {
+            return;
+        }
         const Pair was = pair;
         pair.from = pair.constant ? pair.from : visit.sides[spec.from].names(pair.from);
         if (spec.to == Side::Reference) {
@@ -323,11 +326,12 @@ private:
         std::vector<Pair> pairs = before;
         const std::size_t notesBefore = notes_.size();
         bool defaultWouldDiffer = visit.sides[spec.from].isWider || visit.sides[spec.to].isWider;
+        const std::string& prefix = visit.before.settings["old_prefix"].text();
         for (std::size_t at = 0; at < pairs.size(); ++at) {
             rewritePair(visit, spec, pairs[at], before);
-            defaultWouldDiffer = defaultWouldDiffer || !sameName(pairs[at].from, pairs[at].to);
-            if (const std::string& prefix = visit.before.settings["old_prefix"].text();
-                !prefix.empty() && spec.name == "columns") {
+            defaultWouldDiffer =
+                defaultWouldDiffer || (pairs[at].from != pairs[at].to && !sameName(pairs[at].from, pairs[at].to));
+            if (!prefix.empty() && spec.name == "columns") {
                 visit.out.names.add(prefix + before[at].to, prefix + pairs[at].to);
             }
         }
@@ -443,8 +447,8 @@ private:
 bool hasColumn(const Node& node, const RenameContext& context, const std::string& port, const std::string& name) {
     const NodeOutline& outline = context.outlineOf(node.id);
     const NodeType* type = findType(context.types, node.type);
-    if (type == nullptr || (outline.ports.contains(port) && outline.ports.at(port).find(name))) {
-        return type != nullptr;
+    if (type == nullptr || outline.ports.contains(port)) {
+        return type != nullptr && outline.ports.at(port).find(name);
     }
     // A fault hides the ports, but not what they would have.
     const auto input = outline.sides.find(Side::Input);

@@ -37,8 +37,9 @@ std::vector<MadeColumn> madeColumns(const Node& node, const NodeType& type) {
         const Setting& value = settingOr(node.settings, spec);
         std::size_t place = 0;
         if (makesPairs(type, spec)) {
-            for (const Pair& pair : readPairs(value)) {
-                made.push_back({&spec, place++, pair.to, pair.constant ? pair.constant->text() : pair.from,
+            made.reserve(made.size() + value.items().size());
+            for (Pair& pair : readPairs(value)) {
+                made.push_back({&spec, place++, std::move(pair.to), pair.constant ? pair.constant->text() : pair.from,
                                 pair.constant.has_value()});
             }
         } else if (spec.kind == SettingKind::Fields ||

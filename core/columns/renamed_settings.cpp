@@ -4,6 +4,8 @@
 #include "core/columns/expression_names.h"
 #include "core/expr/syntax.h"
 
+#include <algorithm>
+
 namespace mw {
 
 void Renames::add(const std::string& from, const std::string& to) {
@@ -17,7 +19,8 @@ void Renames::remove(const std::string& from) {
 }
 
 bool Renames::has(const std::string& from) const {
-    return !empty() && entries_.contains(nameKey(from));
+    // There are few, and thousands of names are asked after: to fold each of those would cost more.
+    return std::ranges::any_of(entries_, [&](const auto& entry) { return sameName(entry.second.first, from); });
 }
 
 std::string Renames::operator()(const std::string& name) const {

@@ -18,6 +18,7 @@ std::string Wire::text() const {
 
 std::vector<Pair> readPairs(const Setting& list) {
     std::vector<Pair> pairs;
+    pairs.reserve(list.items().size());
     for (const Setting& item : list.items()) {
         if (item.isText()) {
             pairs.push_back({item.text(), item.text()});
@@ -31,16 +32,17 @@ std::vector<Pair> readPairs(const Setting& list) {
 }
 
 Setting writePairs(const std::vector<Pair>& pairs) {
-    Setting list = Setting::list();
+    std::vector<Setting> items;
+    items.reserve(pairs.size());
     for (const Pair& pair : pairs) {
         if (pair.constant) {
-            list.append(Setting::object({{"value", *pair.constant}, {"to", pair.to}}));
+            items.push_back(Setting::object({{"value", *pair.constant}, {"to", pair.to}}));
         } else {
-            list.append(pair.from == pair.to ? Setting(pair.from)
-                                             : Setting::object({{"from", pair.from}, {"to", pair.to}}));
+            items.push_back(pair.from == pair.to ? Setting(pair.from)
+                                                 : Setting::object({{"from", pair.from}, {"to", pair.to}}));
         }
     }
-    return list;
+    return Setting::list(std::move(items));
 }
 
 std::vector<Wire> Node::wires(std::string_view input) const {
