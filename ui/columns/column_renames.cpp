@@ -44,22 +44,15 @@ ColumnRenames& ColumnRenames::of(OpenJob& job) {
     return made != nullptr ? *made : *new ColumnRenames(job);
 }
 
-Outline ColumnRenames::outlineFrom(const std::string& node) const {
-    Outline outline;
+std::shared_ptr<const Outline> ColumnRenames::currentOutline() const {
     if (job_.check.isCurrent()) {
-        NodeIds needed = downstreamOf(job_.document.job(), node);
-        for (const std::string& id : NodeIds(needed)) {
-            for (const Wire& wire : wiresInto(*job_.document.job().find(id), nodeTypes())) {
-                needed.insert(wire.node);
-            }
-        }
-        for (const std::string& id : needed) {
-            outline.nodes[id] = job_.check.outlineOf(id);
-        }
-        return outline;
+        return job_.check.outline();
     }
     // Stale columns could pin the wrong ones. If fresh ones take too long, the rename says what it could not know.
     constexpr std::chrono::milliseconds patience(30);
+    if (job_.check.took() > 3 * patience) {
+        return std::make_shared<Outline>();
+    }
     const auto promise = std::make_shared<std::promise<Outline>>();
     std::future<Outline> fresh = promise->get_future();
     BackgroundTask task;
@@ -71,7 +64,7 @@ Outline ColumnRenames::outlineFrom(const std::string& node) const {
             promise->set_value({});
         }
     });
-    return fresh.wait_for(patience) == std::future_status::ready ? fresh.get() : outline;
+    return std::make_shared<Outline>(fresh.wait_for(patience) == std::future_status::ready ? fresh.get() : Outline());
 }
 
 void ColumnRenames::replaceNode(Job& job, const Node& edited) {
@@ -83,12 +76,12 @@ void ColumnRenames::replaceNode(Job& job, const Node& edited) {
         return;
     }
     if (!typing_ || typing_->node != edited.id || typing_->place != *place || typing_->after != job) {
-        typing_ = Typing{job, outlineFrom(edited.id), edited.id, *place};
+        typing_ = Typing{job, currentOutline(), edited.id, *place};
     } else {
         job = typing_->before;
     }
     const MadeColumn column = madeColumns(*job.find(edited.id), type)[*place];
-    const RenameContext context{nodeTypes(), outlinesIn(typing_->outline), job_.document.folder()};
+    const RenameContext context{nodeTypes(), outlinesIn(*typing_->outline), job_.document.folder()};
     const std::string& name = made[*place].name;
     const RenameNotes notes =
         name == column.name ? RenameNotes() : renameMadeColumn(job, context, edited.id, column, name);

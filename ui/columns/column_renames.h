@@ -27,7 +27,7 @@ private:
     /// Each letter of a name is applied to the job as it was before the first, so a name on the way does no harm.
     struct Typing {
         Job before;
-        Outline outline;
+        std::shared_ptr<const Outline> outline;
         std::string node;
         /// Among the node's made columns.
         std::size_t place = 0;
@@ -35,7 +35,7 @@ private:
     };
 
     explicit ColumnRenames(OpenJob& job);
-    Outline outlineFrom(const std::string& node) const;
+    std::shared_ptr<const Outline> currentOutline() const;
     void finish(Job& job, std::size_t nodesBefore, const RenameNotes& notes);
 
     OpenJob& job_;

@@ -4,7 +4,19 @@
 #include <QCoreApplication>
 #include <QThreadPool>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 namespace mw {
+namespace {
+
+/// The work may fill every core, and the window must not queue behind it. Threads that it starts inherit this.
+void giveWayToWindow() {
+    constexpr int niceness = 5;
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + niceness);
+}
+
+} // namespace
 
 void TaskLine::post(std::function<void()> call) const {
     if (stop.stop_requested()) {
@@ -27,7 +39,10 @@ void BackgroundTask::start(std::function<void(const TaskLine&)> work) {
     stop_ = {};
     QThreadPool* pool = QThreadPool::globalInstance();
     pool->setMaxThreadCount(mostTasks);
-    pool->start([line = TaskLine{stop_.get_token()}, work = std::move(work)] { work(line); });
+    pool->start([line = TaskLine{stop_.get_token()}, work = std::move(work)] {
+        giveWayToWindow();
+        work(line);
+    });
 }
 
 } // namespace mw

@@ -1,25 +1,13 @@
 // Checks the job after each edit, off the UI thread.
 #include "ui/document/live_check.h"
 
+#include "ui/document/freed_in_background.h"
 #include "ui/document/job_document.h"
 #include "ui/document/job_edits.h"
 
-#include <QThreadPool>
+#include <QElapsedTimer>
 
 namespace mw {
-namespace {
-
-/// The outline of a wide job has hundreds of thousands of columns, which take a while even to free.
-std::shared_ptr<Outline> freedInBackground(Outline outline) {
-    return {new Outline(std::move(outline)), [](const Outline* old) {
-                QThreadPool* pool = QThreadPool::globalInstance();
-                if (!pool || !pool->tryStart([old] { delete old; })) {
-                    delete old;
-                }
-            }};
-}
-
-} // namespace
 
 LiveCheck::LiveCheck(JobDocument& document) : document_(document) {
     connect(&document, &JobDocument::meaningChanged, this, &LiveCheck::restart);
@@ -37,10 +25,15 @@ void LiveCheck::restart() {
             });
         };
         try {
-            line.post([this, outline = freedInBackground(check(request))] {
-                std::swap(outline_, *outline);
+            QElapsedTimer timer;
+            timer.start();
+            // The outline of a wide job has hundreds of thousands of columns.
+            const auto outline = freedInBackground(std::make_unique<Outline>(check(request)));
+            line.post([this, outline, took = std::chrono::milliseconds(timer.elapsed())] {
+                const auto old = std::exchange(outline_, outline);
+                took_ = took;
                 Q_EMIT updated();
-                for (const Fault& fault : outline_.faults) {
+                for (const Fault& fault : outline_->faults) {
                     Q_EMIT faultFound(fault);
                 }
             });
@@ -71,8 +64,8 @@ LiveCheck::Tables LiveCheck::listAllTables(const Request& request) {
 
 const NodeOutline& LiveCheck::outlineOf(const std::string& node) const {
     static const NodeOutline unknown;
-    const auto found = outline_.nodes.find(node);
-    return found == outline_.nodes.end() ? unknown : found->second;
+    const auto found = outline_->nodes.find(node);
+    return found == outline_->nodes.end() ? unknown : found->second;
 }
 
 std::vector<std::string> LiveCheck::tablesOf(const std::string& connection) const {

@@ -6,6 +6,9 @@
 
 #include <QObject>
 
+#include <chrono>
+#include <memory>
+
 namespace mw {
 
 class JobDocument;
@@ -18,9 +21,12 @@ public:
     void restart();
     /// Otherwise what is known is of the job before the latest edit.
     bool isCurrent() const { return current_; }
-    const std::vector<Fault>& faults() const { return outline_.faults; }
+    const std::vector<Fault>& faults() const { return outline_->faults; }
+    const std::shared_ptr<const Outline>& outline() const { return outline_; }
     const NodeOutline& outlineOf(const std::string& node) const;
     std::vector<std::string> tablesOf(const std::string& connection) const;
+    /// Of the latest check that finished.
+    std::chrono::milliseconds took() const { return took_; }
     /// Why the check is taking long, if it has said.
     const std::string& waitingFor() const { return waitingFor_; }
 
@@ -34,7 +40,8 @@ private:
     static Tables listAllTables(const Request& request);
 
     JobDocument& document_;
-    Outline outline_;
+    std::shared_ptr<const Outline> outline_ = std::make_shared<Outline>();
+    std::chrono::milliseconds took_{};
     Tables tables_;
     std::string waitingFor_;
     bool current_ = false;

@@ -5,6 +5,7 @@
 #include "core/engine/run.h"
 #include "core/engine/source_cache.h"
 #include "core/nodes/node_types.h"
+#include "ui/document/freed_in_background.h"
 #include "ui/document/job_document.h"
 #include "ui/document/strings.h"
 #include "ui/document/whole_counts.h"
@@ -15,9 +16,14 @@ namespace {
 /// Long enough for the edits of one gesture to arrive together, and too short to notice.
 constexpr int editDelayMs = 15;
 
+/// It may come to hold large files, which are slow to close.
+std::shared_ptr<SourceCache> newCache() {
+    return freedInBackground(std::make_unique<SourceCache>());
+}
+
 } // namespace
 
-LivePreview::LivePreview(JobDocument& document) : document_(document), cache_(std::make_shared<SourceCache>()) {
+LivePreview::LivePreview(JobDocument& document) : document_(document), cache_(newCache()) {
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &LivePreview::start);
     connect(&document, &JobDocument::meaningChanged, this, &LivePreview::invalidate);
@@ -51,7 +57,7 @@ void LivePreview::refresh() {
     suspended_ = false;
     // A cancelled preview may still add to the cache that it holds, so clearing that one would not do.
     const auto cap = rowCap();
-    cache_ = std::make_shared<SourceCache>();
+    cache_ = newCache();
     cache_->setRowCap(cap);
     invalidate();
 }

@@ -18,6 +18,7 @@ namespace {
 /// A line for each server, and one for each other that an environment beside the job would put in its place.
 QStringList serverLines(const JobDocument& document) {
     Request request = document.request();
+    request.job.nodes.clear();
     request.parameters.clear();
     QStringList lines;
     std::set<std::pair<std::string, std::string>> listed;

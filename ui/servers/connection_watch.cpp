@@ -58,7 +58,8 @@ void ConnectionWatch::note(const Fault& fault) {
 
 void ConnectionWatch::review() {
     const Job& job = document_.job();
-    const Request request = document_.request();
+    Request request = document_.request();
+    request.job.nodes.clear();
     const std::vector<Server> servers = serversOf(request);
     const std::set<std::string> used = connectionsInUse(job);
     std::erase_if(entries_, [&](const auto& entry) { return !job.connections.has(entry.first); });

@@ -137,13 +137,16 @@ void TableBrowser::forget() {
 }
 
 void TableBrowser::review() {
+    if (!isVisible()) {
+        return;
+    }
     const Request request = job_.document.request();
     Setting basis = Setting::list({request.job.connections, request.job.parameters,
                                    job_.document.environment().parameters, Setting::boolean(request.access.isTrusted)});
     for (const std::string& name : request.access.offline) {
         basis.append(name + job_.connections.statusOf(name).message);
     }
-    if (!isVisible() || std::exchange(basis_, basis) == basis) {
+    if (std::exchange(basis_, basis) == basis) {
         return;
     }
     std::set<std::string> unfolded;
