@@ -10,6 +10,8 @@
 namespace mw {
 
 Chart::Chart() : back_(textButton(tr("Show all"), "link", [this] { showWhole(); })) {
+    // QCustomPlot draws itself once even while hidden. It gets its real size when it is shown.
+    setViewport({0, 0, 1, 1});
     back_->setObjectName("showAll");
     back_->hide();
     rowLayout(this, 0, {0, 0, 4, 0})->addWidget(back_, 0, Qt::AlignTop | Qt::AlignRight);

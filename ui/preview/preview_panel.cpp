@@ -69,7 +69,8 @@ PreviewPanel::PreviewPanel(OpenJob& job)
     find_->setObjectName("find");
     find_->setPlaceholderText(tr("Find a key or value"));
     find_->setAccessibleName(find_->placeholderText());
-    find_->setClearButtonEnabled(true);
+    // Not sooner, since the search for its icon would hold up the opening of a job.
+    connect(find_, &QLineEdit::textChanged, find_, [this] { find_->setClearButtonEnabled(true); });
     find_->setMaximumWidth(220);
     chips_->setMinimumWidth(1);
     setFocusProxy(&grids_->main());

@@ -10,8 +10,8 @@
 namespace mw {
 namespace {
 
-/// One wrong wire can make hundreds of faults, and each entry takes a millisecond to lay out.
-constexpr std::size_t pageSize = 15;
+/// One wrong wire can make hundreds of faults, and each entry takes two milliseconds to lay out.
+constexpr std::size_t pageSize = 8;
 
 } // namespace
 

@@ -18,6 +18,7 @@
 #include "ui/shell/checks_panel.h"
 #include "ui/shell/disk_banner.h"
 #include "ui/shell/disk_watch.h"
+#include "ui/shell/lazy_page.h"
 #include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
@@ -203,20 +204,24 @@ void Workbench::buildResults(QWidget* panel) {
     auto* run = new RunPanel(job_);
     results_->addWidget(preview);
     rows_ = preview;
-    auto* profile = new ProfilePanel(job_);
-    results_->addWidget(profile);
-    connect(profile, &ProfilePanel::rowsWanted, this, [this](const ColumnFilter& filter) {
-        showTab(RowsTab);
-        rows_->showOnly(filter);
-    });
+    results_->addWidget(new LazyPage([this] {
+        auto* profile = new ProfilePanel(job_);
+        connect(profile, &ProfilePanel::rowsWanted, this, [this](const ColumnFilter& filter) {
+            showTab(RowsTab);
+            rows_->showOnly(filter);
+        });
+        return profile;
+    }));
     connect(preview, &PreviewPanel::settledChanged, this, &Workbench::stateChanged);
     connect(tabs_, &QTabBar::currentChanged, preview,
             [this](int tab) { rows_->controls()->setVisible(tab <= ProfileTab); });
     results_->addWidget(scrollingPage({allClear, problems}));
     results_->addWidget(scrollingPage({run}));
-    results_->addWidget(makePastRuns(job_, [this](const std::string& node) {
-        job_.document.setCurrentNode(node);
-        showTab(RowsTab);
+    results_->addWidget(new LazyPage([this] {
+        return makePastRuns(job_, [this](const std::string& node) {
+            job_.document.setCurrentNode(node);
+            showTab(RowsTab);
+        });
     }));
     checks_ = new ChecksPanel(job_);
     results_->addWidget(scrollingPage({checks_}));
