@@ -68,6 +68,35 @@ constexpr const char* wideCopies = R"(
 {`id`: `book`, `type`: `xlsx_target`, `input`: `csv`, `path`: `wide.xlsx`},
 {`id`: `table`, `type`: `table_target`, `input`: `csv`, `connection`: `dw`, `table`: `wide`})";
 
+constexpr int wideColumns = 500;
+
+/// Every column of the wide file but the key and the time.
+QStringList measures() {
+    QStringList names;
+    for (int column = 2; column < wideColumns; ++column) {
+        names.append("measure_" + QString::number(column));
+    }
+    return names;
+}
+
+QString filled(QString nodes) {
+    const QStringList rest = measures();
+    return nodes.replace("REST", '`' + rest.join("`, `") + '`')
+        .replace("TYPES", "`id`: `integer`, `at`: `date`, `" + rest.join("`: `integer`, `") + "`: `integer`");
+}
+
+void writeWideFile(const Driver& ui) {
+    constexpr int rows = 100;
+    QByteArray data = "id,at," + measures().join(',').toUtf8();
+    for (int row = 1; row <= rows; ++row) {
+        data += '\n' + QByteArray::number(row) + ",2024-01-31";
+        for (int column = 2; column < wideColumns; ++column) {
+            data += ',' + QByteArray::number(row * column);
+        }
+    }
+    ui.write("wide.csv", data);
+}
+
 } // namespace
 
 QString makeLongJob(const Driver& ui) {
@@ -90,25 +119,8 @@ QString makeLongJob(const Driver& ui) {
 }
 
 QString makeWideJob(const Driver& ui) {
-    constexpr int columns = 500;
-    constexpr int rows = 100;
     constexpr int lanes = 8;
-    QStringList rest;
-    for (int column = 2; column < columns; ++column) {
-        rest.append("measure_" + QString::number(column));
-    }
-    QByteArray data = "id,at," + rest.join(',').toUtf8();
-    for (int row = 1; row <= rows; ++row) {
-        data += '\n' + QByteArray::number(row) + ",2024-01-31";
-        for (int column = 2; column < columns; ++column) {
-            data += ',' + QByteArray::number(row * column);
-        }
-    }
-    ui.write("wide.csv", data);
-    const auto filled = [&](QString nodes) {
-        return nodes.replace("REST", '`' + rest.join("`, `") + '`')
-            .replace("TYPES", "`id`: `integer`, `at`: `date`, `" + rest.join("`: `integer`, `") + "`: `integer`");
-    };
+    writeWideFile(ui);
     if (runCommandLine({"run", writeJob(ui, "copies", filled(wideCopies))}) != 0) {
         throw std::runtime_error("The workbook and the table could not be made");
     }
@@ -117,6 +129,18 @@ QString makeWideJob(const Driver& ui) {
         nodes.append(filled(wideLane).replace('#', QString::number(lane)));
     }
     return writeJob(ui, "wide", nodes.join(','));
+}
+
+QString makeDeepJob(const Driver& ui) {
+    constexpr int selects = 199;
+    writeWideFile(ui);
+    const QString select =
+        filled("{`id`: `step%1`, `type`: `select`, `input`: `step%2`, `columns`: [`id`, `at`, REST]}");
+    QStringList nodes{"{`id`: `step0`, `type`: `csv_source`, `path`: `wide.csv`}"};
+    for (int step = 1; step <= selects; ++step) {
+        nodes.append(select.arg(step).arg(step - 1));
+    }
+    return writeJob(ui, "deep", nodes.join(','));
 }
 
 } // namespace mw

@@ -9,5 +9,7 @@ namespace mw {
 QString makeLongJob(const Driver& ui);
 /// 200 nodes of every type, on 500 columns. The ids of the first 25 end in 0.
 QString makeWideJob(const Driver& ui);
+/// A chain from step0, a source of 500 columns, to step199, in which each select lists them all.
+QString makeDeepJob(const Driver& ui);
 
 } // namespace mw

@@ -1,5 +1,5 @@
-// Measures the longest stretch for which the UI thread is busy, and the frames of a drag, on a long job and a wide one.
-// Usage: responsiveness_benchmark [long|wide]. It needs a display, and exits 1 if the thread's own time is over a
+// Measures the longest stretch for which the UI thread is busy, and the frames of a drag, on three large jobs.
+// Usage: responsiveness_benchmark [long|wide|deep]. It needs a display, and exits 1 if the thread's own time is over a
 // limit.
 #include "core/engine/check.h"
 #include "core/job/json.h"
@@ -61,19 +61,7 @@ public:
     void measureWideJob() {
         fmt::print("200 nodes, 500 columns{:>28}{:>10}\n", "CPU ms", "clock ms");
         measureJob(makeWideJob(ui_), "0", "derive0");
-        for (const char* name : {"r", "re", "ren"}) {
-            act(
-                [&] {
-                    Node select = *ui_.job().find("select0");
-                    std::vector<Pair> pairs = readPairs(select.settings["columns"]);
-                    pairs.back().to = name;
-                    select.settings.set("columns", writePairs(pairs));
-                    document().edit("Rename",
-                                    [&](Job& job) { ColumnRenames::of(ui_.bench().job()).replaceNode(job, select); });
-                },
-                name);
-        }
-        report("rename a column through the job");
+        rename("select0");
         const Request request = document().request();
         const Cost checking = Cost::of([&] { check(request); });
         fmt::print("  {:<40}{:8.1f}{:10.1f}\n", "check, off the UI thread", checking.cpu, checking.clock);
@@ -91,6 +79,18 @@ public:
         report("hundreds of faults");
     }
 
+    void measureDeepJob() {
+        fmt::print("A chain of 199 selects of 500 columns{:>13}{:>10}\n", "CPU ms", "clock ms");
+        open(makeDeepJob(ui_));
+        rename("step1");
+        if (ui_.job().find("step199")->settings["columns"].items().back().text() != "renamed") {
+            throw std::runtime_error("The rename did not reach the end of the chain");
+        }
+        act([&] { ui_.press(QKeySequence::Undo); }, "undo");
+        act([&] { ui_.press(QKeySequence::Redo); }, "redo");
+        report("undo and redo");
+    }
+
 protected:
     bool eventFilter(QObject* /*canvas*/, QEvent* event) override {
         isPainted_ |= event->type() == QEvent::Paint;
@@ -101,13 +101,36 @@ private:
     JobDocument& document() { return ui_.bench().job().document; }
     Canvas& canvas() { return ui_.bench().canvas(); }
 
-    void measureJob(const QString& file, const std::string& idEnd, const std::string& derive) {
+    void open(const QString& file) {
         act([&] { ui_.window().openSoon({file}); });
         act([&] { document().trust(); }, "trust");
         if (hasError(ui_.bench().job().faults())) {
             throw std::runtime_error(std::ranges::find_if(ui_.bench().job().faults(), &Fault::isError)->describe());
         }
         report("open");
+    }
+
+    /// The last column of a select, as it is typed there, from the column's path, and before the check has caught up.
+    void rename(const std::string& id) {
+        act([&] { document().setCurrentNode(id); }, "select");
+        ColumnRenames& renames = ColumnRenames::of(ui_.bench().job());
+        const auto type = [&](const char* name) {
+            Node select = *ui_.job().find(id);
+            std::vector<Pair> pairs = readPairs(select.settings["columns"]);
+            pairs.back().to = name;
+            select.settings.set("columns", writePairs(pairs));
+            document().edit("Rename", [&](Job& job) { renames.replaceNode(job, select); }, "typing");
+        };
+        for (const char* name : {"r", "re", "ren"}) {
+            act([&] { type(name); }, name);
+        }
+        stretch([&] { renames.rename({{id}, "ren"}, "rename"); }, "from the path");
+        act([&] { type("renamed"); }, "during the check");
+        report("rename a column through the job");
+    }
+
+    void measureJob(const QString& file, const std::string& idEnd, const std::string& derive) {
+        open(file);
         for (const Node& node : std::vector(ui_.job().nodes)) {
             if (node.id.ends_with(idEnd)) {
                 act([&] { document().setCurrentNode(node.id); }, node.id);
@@ -294,11 +317,14 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const QString only = QApplication::arguments().value(1);
     mw::Benchmark benchmark;
-    if (only != "wide") {
+    if (only.isEmpty() || only == "long") {
         benchmark.measureLongJob();
     }
-    if (only != "long") {
+    if (only.isEmpty() || only == "wide") {
         benchmark.measureWideJob();
+    }
+    if (only.isEmpty() || only == "deep") {
+        benchmark.measureDeepJob();
     }
     return benchmark.holds() ? 0 : 1;
 }
