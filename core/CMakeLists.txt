@@ -33,7 +33,7 @@ core_room(expr USES job LIBRARIES FastFloat::fast_float PkgConfig::gmpxx PkgConf
 core_room(files USES values LIBRARIES hwy::hwy ICU::i18n ICU::uc ZLIB::ZLIB)
 target_link_libraries(mapwright_files PRIVATE pugixml::pugixml QuaZip::QuaZip)
 core_room(db USES job store LIBRARIES Qt6::Sql PostgreSQL::PostgreSQL SQLite::SQLite3 FastFloat::fast_float)
-target_link_libraries(mapwright_db PRIVATE ODBC::ODBC PkgConfig::mariadb)
+target_link_libraries(mapwright_db PRIVATE ODBC::ODBC PkgConfig::mariadb Qt6::Network nlohmann_json::nlohmann_json ${cctz_library})
 core_room(keyed USES store LIBRARIES hwy::hwy_contrib)
 core_room(engine USES db files LIBRARIES TBB::tbb)
 core_room(nodes USES engine expr keyed)

@@ -12,6 +12,17 @@ function(needs_servers test)
     set_tests_properties(${test} PROPERTIES FIXTURES_REQUIRED servers ENVIRONMENT_MODIFICATION ${servers_link})
 endfunction()
 
+set(trino_link MAPWRIGHT_TEST_TRINO=set:${CMAKE_BINARY_DIR}/trino)
+add_test(NAME trino_start COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/trino start)
+add_test(NAME trino_stop COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/trino stop)
+set_tests_properties(trino_start PROPERTIES LABELS trino FIXTURES_SETUP trino ENVIRONMENT_MODIFICATION ${trino_link})
+set_tests_properties(trino_stop PROPERTIES LABELS trino FIXTURES_CLEANUP trino ENVIRONMENT_MODIFICATION ${trino_link})
+
+# Moves this test to the preset `trino`, since Debian has no Trino.
+function(needs_trino test)
+    set_tests_properties(${test} PROPERTIES LABELS trino FIXTURES_REQUIRED trino ENVIRONMENT_MODIFICATION ${trino_link})
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(core)
 if(MAPWRIGHT_DESIGNER)

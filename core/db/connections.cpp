@@ -47,6 +47,10 @@ std::string addressOf(const ConnectionSettings& settings) {
     if (settings.driver == "odbc") {
         return settings.database;
     }
+    if (settings.driver == "trino") {
+        return (settings.host.empty() ? "localhost" : settings.host) +
+               (settings.port.empty() ? "" : ':' + settings.port);
+    }
     const std::string host = given(settings.host, isPostgres ? "PGHOST" : "MYSQL_HOST");
     const std::string port = given(settings.port, isPostgres ? "PGPORT" : "MYSQL_TCP_PORT");
     return fmt::format("{}:{}", host.empty() ? "localhost" : host, !port.empty() ? port : isPostgres ? "5432" : "3306");

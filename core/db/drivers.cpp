@@ -4,6 +4,7 @@
 #include "core/db/odbc/open_odbc.h"
 #include "core/db/postgres/postgres_database.h"
 #include "core/db/sqlite/sqlite_database.h"
+#include "core/db/trino/trino_database.h"
 
 #include <algorithm>
 
@@ -11,8 +12,10 @@ namespace mw {
 
 const SettingSpecs& connectionSettings() {
     static const SettingSpecs specs = [] {
-        const Condition isServer{"driver", {"postgresql", "mysql", "odbc"}};
-        const Condition hasHost{"driver", {"postgresql", "mysql"}};
+        const Condition isServer{"driver", {"postgresql", "mysql", "odbc", "trino"}};
+        const Condition hasHost{"driver", {"postgresql", "mysql", "trino"}};
+        const Condition hasOwnProtocol{"driver", {"postgresql", "mysql"}};
+        const Condition isTrino{"driver", {"trino"}};
         const auto certificate = [&](const char* name, const char* label, const char* help) {
             return SettingSpec{.name = name,
                                .label = label,
@@ -27,8 +30,11 @@ const SettingSpecs& connectionSettings() {
              .kind = SettingKind::Choice,
              .help = "The kind of database.",
              .required = true,
-             .choices =
-                 {{"sqlite", "SQLite"}, {"postgresql", "PostgreSQL"}, {"mysql", "MySQL or MariaDB"}, {"odbc", "ODBC"}}},
+             .choices = {{"sqlite", "SQLite"},
+                         {"postgresql", "PostgreSQL"},
+                         {"mysql", "MySQL or MariaDB"},
+                         {"odbc", "ODBC"},
+                         {"trino", "Trino"}}},
             {.name = "host",
              .label = "Host",
              .help = "The server's name or address, or the path of its socket.",
@@ -43,7 +49,14 @@ const SettingSpecs& connectionSettings() {
              .help = "The database's file. A load creates it if it is missing.",
              .required = true,
              .onlyWhen = Condition{"driver", {"sqlite"}}},
-            {.name = "database", .label = "Database", .help = "The database on the server.", .onlyWhen = hasHost},
+            {.name = "database",
+             .label = "Database",
+             .help = "The database on the server.",
+             .onlyWhen = hasOwnProtocol},
+            {.name = "database",
+             .label = "Catalog.schema",
+             .help = "Where tables are looked for, and work tables are made: lake.vault, say.",
+             .onlyWhen = isTrino},
             {.name = "database",
              .label = "Data source",
              .help = "The name of an ODBC data source, or a connection string without a password.",
@@ -60,7 +73,18 @@ const SettingSpecs& connectionSettings() {
                          {"verify-ca", "Verify the certificate"},
                          {"verify-full", "Verify certificate and host"}},
              .group = "TLS",
-             .onlyWhen = hasHost},
+             .onlyWhen = hasOwnProtocol},
+            {.name = "tls",
+             .label = "TLS",
+             .kind = SettingKind::Choice,
+             .help = "Unless set, certificate and host are verified where there is a password, a certificate or the "
+                     "port 443 or 8443, and otherwise TLS is off.",
+             .choices = {{"disable", "Off"},
+                         {"require", "Required"},
+                         {"verify-ca", "Verify the certificate"},
+                         {"verify-full", "Verify certificate and host"}},
+             .group = "TLS",
+             .onlyWhen = isTrino},
             certificate("tls_ca", "Authority", "The certificate of the authority that signed the server's."),
             certificate("tls_cert", "Certificate", "This client's certificate."),
             certificate("tls_key", "Private key", "The key of this client's certificate."),
@@ -97,6 +121,9 @@ std::unique_ptr<Database> openDatabase(const ConnectionSettings& settings, const
     }
     if (settings.driver == "postgresql") {
         return openPostgres(settings, patience);
+    }
+    if (settings.driver == "trino") {
+        return openTrino(settings, patience);
     }
     return openSqlite(settings, patience);
 }

@@ -12,8 +12,14 @@ foreach(source IN LISTS sources)
     target_link_libraries(${program} PRIVATE mapwright_test_support rapidcheck)
     add_test(NAME ${name} COMMAND ${program} -silent)
     set_tests_properties(${name} PROPERTIES LABELS core ENVIRONMENT LC_ALL=C.UTF-8)
-    needs_servers(${name})
+    if(source MATCHES "/trino/[^/]+$")
+        needs_trino(${name})
+    else()
+        needs_servers(${name})
+    endif()
 endforeach()
+
+target_link_libraries(trino_protocol_test PRIVATE Qt6::Network)
 
 target_compile_definitions(expression_test PRIVATE MAPWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

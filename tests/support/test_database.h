@@ -26,5 +26,7 @@ std::unique_ptr<TestDatabase> sqliteDatabase(const std::string& folder);
 /// "postgresql", "mysql", or "odbc" for PostgreSQL through the data source of the same name as the database. It is a
 /// new database on a test server, used as `admin`. In `sql`, MariaDB too takes names in double quotes.
 std::unique_ptr<TestDatabase> serverDatabase(const std::string& driver);
+/// A new schema in the test Trino's catalog `lake`, reached without TLS.
+std::unique_ptr<TestDatabase> trinoDatabase();
 
 } // namespace mw::test

@@ -12,4 +12,9 @@ std::string loaderPassword();
 /// The path of ca.pem, stranger.pem, client.pem, client.key or mysql.sock.
 std::string serverFile(const std::string& name);
 
+/// Of the Trino that the script `trino` has started: "port", "tls_port", or the "password" of the user `loader`.
+std::string trinoFact(const std::string& name);
+/// The path of its ca.pem or stranger.pem.
+std::string trinoFile(const std::string& name);
+
 } // namespace mw::test

@@ -82,7 +82,9 @@ Workspace::Workspace() {
 void Workspace::use(const std::string& driver) {
     std::unique_ptr<TestDatabase>& database = databases_[driver];
     if (!database) {
-        database = driver == "sqlite" ? sqliteDatabase(folder()) : serverDatabase(driver);
+        database = driver == "sqlite"  ? sqliteDatabase(folder())
+                   : driver == "trino" ? trinoDatabase()
+                                       : serverDatabase(driver);
     }
     driver_ = driver;
     database_ = database.get();

@@ -31,7 +31,7 @@ public:
 
     Workspace();
 
-    /// Puts an empty database behind `dw`: "sqlite", as at first, "postgresql", "mysql" or "odbc".
+    /// Puts an empty database behind `dw`: "sqlite", as at first, "postgresql", "mysql", "odbc" or "trino".
     void use(const std::string& driver);
     const std::string& driver() const { return driver_; }
     TestDatabase& database() const { return *database_; }

@@ -1,4 +1,3 @@
-find_package(Qt6 REQUIRED COMPONENTS Network)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 
 add_library(designer_driver STATIC driver.cpp server_jobs.cpp)
@@ -24,6 +23,8 @@ set_tests_properties(designer_random PROPERTIES TIMEOUT 3600 ENVIRONMENT QTEST_F
 target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)
+target_link_libraries(designer_trino_test PRIVATE mapwright_test_support)
+needs_trino(designer_trino)
 
 add_executable(grid_benchmark ../benchmarks/grid_benchmark.cpp)
 target_link_libraries(grid_benchmark PRIVATE mapwright_ui)
