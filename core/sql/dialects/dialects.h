@@ -1,0 +1,10 @@
+// The dialects that a job can be written in.
+#pragma once
+
+#include "core/sql/dialect.h"
+
+namespace mw::sql {
+
+const Dialect& postgresql();
+
+} // namespace mw::sql

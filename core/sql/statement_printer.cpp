@@ -1,0 +1,249 @@
+#include "core/sql/statement_printer.h"
+
+#include "core/base/fault.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mw::sql {
+namespace {
+
+using Form = Relation::Form;
+
+constexpr std::size_t lineLength = 100;
+
+std::string indented(std::string_view sql) {
+    // A line break within quotes is part of a value.
+    std::string result = "    ";
+    char closer = 0;
+    for (const char letter : sql) {
+        closer = letter == closer ? '\0' : closer == 0 && (letter == '\'' || letter == '"') ? letter : closer;
+        result.append(1, letter).append(letter == '\n' && closer == 0 ? "    " : "");
+    }
+    return result;
+}
+
+/// Short ones share a line.
+std::string listed(const std::vector<std::string>& parts) {
+    std::string sql;
+    std::size_t used = 0;
+    for (const std::string& part : parts) {
+        const bool breaks = used > 0 && used + part.size() > lineLength;
+        sql += (sql.empty() ? "" : breaks ? ",\n       " : ", ") + part;
+        used = part.find(" AS ") != std::string::npos ? lineLength : (breaks ? 0 : used) + part.size() + 2;
+    }
+    return sql;
+}
+
+template <typename Action>
+auto blaming(const Relation& relation, const Action& action) {
+    try {
+        return action();
+    } catch (const Failure& failure) {
+        Fault fault = failure.fault();
+        fault.node = fault.node.empty() ? relation.node : fault.node;
+        throw Failure(std::move(fault));
+    }
+}
+
+} // namespace
+
+StatementPrinter::StatementPrinter(const Printer& printer, const Relation& root)
+    : printer_(printer), dialect_(printer.dialect_), root_(root),
+      usage_({{&root, printer.stored_.contains(&root) ? printer.columnsOf(root) : root.columns}},
+             [&printer](const Relation& relation) { return printer.isStored(relation); }) {
+    Names steps(dialect_.traits().longestName);
+    // A CTE would hide a table of its name.
+    for (const Relation* relation : usage_.relations()) {
+        if (relation->form == Form::Table) {
+            steps.take(relation->table.name);
+        }
+    }
+    for (const Relation* relation : usage_.relations()) {
+        name(*relation, steps);
+    }
+}
+
+void StatementPrinter::name(const Relation& relation, Names& steps) {
+    Step& step = steps_[&relation];
+    const bool isWork = printer_.stored_.contains(&relation);
+    const Exprs& columns = isWork ? printer_.columnsOf(relation) : usage_.of(relation).columns;
+    Names names(dialect_.traits().longestName);
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+        const bool isGiven = relation.form == Form::Table || relation.form == Form::Text;
+        step.columns[columns[at].id()] = isWork    ? printer_.namesOf(relation)[at]
+                                         : isGiven ? columns[at]->name
+                                                   : names.take(columns[at]->name);
+    }
+    step.name = relation.form == Form::Table ? dialect_.tableName(relation.table)
+                : isWork                     ? printer_.tableOf(relation)
+                                             : dialect_.quoted(steps.take(plainName(relation.name)));
+}
+
+Printed StatementPrinter::query() {
+    std::vector<std::string> steps;
+    for (const Relation* relation : usage_.relations()) {
+        if (relation != &root_ && !printer_.isStored(*relation) && relation->form != Form::Text) {
+            steps.push_back(
+                fmt::format("{} AS {}(\n{}{}\n)", steps_.at(relation).name,
+                            usage_.of(*relation).readers.size() > 1 ? dialect_.pattern("shared step") : "",
+                            relation->comment.empty() ? "" : "    -- " + printable(relation->comment) + '\n',
+                            indented(body(*relation).select())));
+        }
+    }
+    Printed printed = body(root_);
+    printed.with = steps.empty() ? "" : "WITH " + joined(steps) + '\n';
+    return printed;
+}
+
+PrintedWrite StatementPrinter::write(const Write& write) {
+    return blaming(root_, [&] {
+        Select pairing{root_, {}, {"t", "s"}};
+        const ExprPrinter printer = printerFor(pairing);
+        PrintedWrite printed{steps_.at(root_.sources[0].relation.get()).name,
+                             steps_.at(root_.sources[1].relation.get()).name,
+                             printer.condition(root_.sources[1].on),
+                             {},
+                             write.counters,
+                             write.empties};
+        for (const Write::Action& action : write.actions) {
+            auto& out = printed.actions.emplace_back(
+                PrintedWrite::Action{action.kind, action.when.isAlways(true) ? "" : printer.condition(action.when)});
+            for (std::size_t at = 0; at < action.columns.size(); ++at) {
+                out.columns.push_back(dialect_.quoted(action.columns[at]));
+                out.values.push_back(printer.value(action.values[at]));
+            }
+        }
+        return printed;
+    });
+}
+
+Printed StatementPrinter::body(const Relation& relation) {
+    return blaming(relation, [&] {
+        if (relation.form != Form::Union) {
+            return select({relation});
+        }
+        Printed printed = select({relation, 0});
+        for (std::size_t branch = 1; branch < relation.sources.size(); ++branch) {
+            printed.from +=
+                usage_.of(relation).joins[branch] ? "\nUNION ALL\n" + select({relation, branch}).select() : "";
+        }
+        return printed;
+    });
+}
+
+Printed StatementPrinter::select(Select select) {
+    const Relation& relation = select.relation;
+    const Usage::Need& need = usage_.of(relation);
+    if (!select.branch && std::ranges::count(need.joins, true) > 1) {
+        for (std::size_t at = 0; at < relation.sources.size(); ++at) {
+            select.aliases.push_back(at == 0 ? "s" : at == 1 ? "r" : 'r' + std::to_string(at));
+        }
+    }
+    const ExprPrinter printer = printerFor(select);
+    Printed printed;
+    std::vector<std::string> columns;
+    for (const Expr& column : need.columns) {
+        const std::string name =
+            dialect_.quoted(printed.names.emplace_back(steps_.at(&relation).columns.at(column.id())));
+        const Expr& given = owns(relation, column) ? column->arguments[select.branch.value_or(0)] : column;
+        const std::string value = printer.value(given);
+        const bool isNamed = value == name || (!select.aliases.empty() && given->form == ExprNode::Form::Column &&
+                                               value.substr(value.find('.') + 1) == name);
+        columns.push_back(isNamed || select.branch > 0 ? value : value + " AS " + name);
+        printed.types.push_back(column.type());
+    }
+    if (columns.empty()) {
+        columns = {relation.groups ? "count(*) AS one" : "1 AS one"};
+        printed.names = {"one"};
+        printed.types = {integerType};
+    }
+    printed.columns = listed(columns);
+    printed.from = clauses(select, printer);
+    return printed;
+}
+
+std::string StatementPrinter::text(const Relation& relation) const {
+    Select select{relation};
+    std::string sql = relation.pieces[0];
+    for (std::size_t at = 0; at < relation.parameters.size(); ++at) {
+        sql += '(' + printerFor(select).value(relation.parameters[at]) + ')' + relation.pieces[at + 1];
+    }
+    return "(\n" + sql + "\n) given";
+}
+
+std::string StatementPrinter::clauses(Select& select, const ExprPrinter& printer) const {
+    const Relation& relation = select.relation;
+    std::string sql = relation.sources.empty() ? std::string(dialect_.pattern("no table")) : "";
+    std::vector<std::string> conditions;
+    for (std::size_t at = 0; at < relation.sources.size(); ++at) {
+        const Relation::Source& source = relation.sources[at];
+        if (!usage_.of(relation).joins[at] || (select.branch && at != select.branch)) {
+            continue;
+        }
+        const std::string table =
+            (source.relation->form == Form::Text ? text(*source.relation) : steps_.at(source.relation.get()).name) +
+            (select.aliases.empty() ? "" : ' ' + select.aliases[at]);
+        if (sql.empty()) {
+            sql = "\nFROM " + table;
+        } else if (source.join == Join::Exists || source.join == Join::NotExists) {
+            conditions.push_back(fmt::format("{}EXISTS (SELECT 1 FROM {} WHERE {})",
+                                             source.join == Join::Exists ? "" : "NOT ", table,
+                                             printer.condition(source.on)));
+        } else {
+            sql += fmt::format("\n{}JOIN {} ON {}", source.join == Join::Inner ? "" : "LEFT ", table,
+                               printer.condition(source.on));
+        }
+    }
+    if (!relation.condition.isAlways(true)) {
+        const std::string own = printer.condition(relation.condition);
+        conditions.insert(conditions.begin(), !conditions.empty() && relation.condition->form == ExprNode::Form::Or
+                                                  ? '(' + own + ')'
+                                                  : own);
+    }
+    sql += conditions.empty() ? "" : "\nWHERE " + joined(conditions, "\n  AND ");
+    if (relation.groups && !relation.groups->empty()) {
+        sql += "\nGROUP BY " + printer.keys("group key", *relation.groups);
+    }
+    for (std::size_t at = 0; at < select.windows.size(); ++at) {
+        sql += fmt::format("{}w{} AS ({})", at == 0 ? "\nWINDOW " : ",\n       ", at + 1, select.windows[at]);
+    }
+    return sql + (relation.order.empty() ? "" : "\nORDER BY " + printer.order(relation.order));
+}
+
+ExprPrinter StatementPrinter::printerFor(Select& select) const {
+    const auto window = [this, &select](const std::string& definition) {
+        if (!dialect_.traits().hasWindowClause || definition.empty()) {
+            return '(' + definition + ')';
+        }
+        const auto known = std::ranges::find(select.windows, definition) - select.windows.begin();
+        if (known == std::ssize(select.windows)) {
+            select.windows.push_back(definition);
+        }
+        return 'w' + std::to_string(known + 1);
+    };
+    return {dialect_, {[this, &select](const Expr& expr) { return leaf(select, expr); }, window}};
+}
+
+std::string StatementPrinter::leaf(Select& select, const Expr& leaf) const {
+    if (leaf->form == ExprNode::Form::Parameter) {
+        return printer_.options_.parameter ? printer_.options_.parameter(leaf)
+                                           : printLiteral(dialect_, leaf->value, leaf.type());
+    }
+    if (leaf->relation) {
+        const Step& step = steps_.at(leaf->relation.get());
+        return fmt::format("(SELECT {} FROM {})", dialect_.quoted(step.columns.at(leaf->arguments[0].id())), step.name);
+    }
+    if (owns(select.relation, leaf)) {
+        const Expr& given = leaf->arguments[0];
+        const std::string value = printerFor(select).value(given);
+        return given->form == ExprNode::Form::Column ? value : '(' + value + ')';
+    }
+    const std::size_t source = select.branch ? *select.branch : sourceOf(select.relation, leaf);
+    return (select.aliases.empty() ? "" : select.aliases[source] + '.') +
+           dialect_.quoted(steps_.at(select.relation.sources[source].relation.get()).columns.at(leaf.id()));
+}
+
+} // namespace mw::sql
