@@ -13,6 +13,7 @@ struct Arguments {
     std::vector<std::string> assignments;
     std::optional<std::string> environment;
     int threads = 0;
+    bool pushesDown = false;
     bool dryRun = false;
     bool profile = false;
     bool json = false;

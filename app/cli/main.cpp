@@ -26,6 +26,7 @@ public:
         run.add_flag("--dry-run", arguments_.dryRun, "Counts, and writes nothing");
         run.add_flag("--json", arguments_.json, "Prints each job's summary as a line of JSON");
         addThreads(run);
+        addPushdown(run);
 
         CLI::App& preview = addJobCommand("preview", "Prints the rows of a port, and writes nothing", previewCommand);
         preview.add_option("NODE", arguments_.port, "The node, or NODE.PORT")->required();
@@ -37,6 +38,7 @@ public:
             .add_flag("--profile", arguments_.profile,
                       "Prints each column's nulls, distinct values, range and histogram")
             ->excludes("--limit", "--explain");
+        addPushdown(preview)->excludes("--explain");
 
         CLI::App& check =
             addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
@@ -142,6 +144,11 @@ private:
         command.add_option("--limit", arguments_.limit, help)
             ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""))
             ->type_name("N");
+    }
+
+    CLI::Option* addPushdown(CLI::App& command) {
+        return command.add_flag("--pushdown", arguments_.pushesDown,
+                                "Runs as SQL, inside the job's PostgreSQL or Trino");
     }
 
     void addThreads(CLI::App& command) {

@@ -74,7 +74,8 @@ int previewCommand(const Arguments& arguments) {
     }
     constexpr std::int64_t rowsOnTerminal = 100;
     const Request request = requestFor(arguments.jobs[0], arguments);
-    const PreviewOptions options{.tuning = {arguments.threads}, .port = Wire::parse(arguments.port)};
+    const PreviewOptions options{.tuning = {.threads = arguments.threads, .pushesDown = arguments.pushesDown},
+                                 .port = Wire::parse(arguments.port)};
     const Previewer look = arguments.explains ? previewWithReasons : preview;
     const Report report =
         isTerminal(stdout)

@@ -39,7 +39,8 @@ void printColumn(const ColumnProfile& column) {
 int profileCommand(const Arguments& arguments) {
     std::optional<PreviewRows> rows;
     ProgressBar bar;
-    PreviewOptions options{.tuning = {arguments.threads}, .port = Wire::parse(arguments.port)};
+    PreviewOptions options{.tuning = {.threads = arguments.threads, .pushesDown = arguments.pushesDown},
+                           .port = Wire::parse(arguments.port)};
     options.onProgress = [&](const Report& now) { bar.show(now); };
     options.onColumns = [&](const Schema& schema) { rows.emplace(schema); };
     options.onRows = [&](const Batch& batch) {

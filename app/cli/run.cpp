@@ -35,9 +35,10 @@ int runCommand(const Arguments& arguments) {
     }
     for (std::size_t at = 0; at < requests.size(); ++at) {
         ProgressBar bar;
-        const Report report = run(requests[at], {.tuning = {arguments.threads},
-                                                 .dryRun = arguments.dryRun,
-                                                 .onProgress = [&](const Report& now) { bar.show(now); }});
+        const Report report =
+            run(requests[at], {.tuning = {.threads = arguments.threads, .pushesDown = arguments.pushesDown},
+                               .dryRun = arguments.dryRun,
+                               .onProgress = [&](const Report& now) { bar.show(now); }});
         bar.clear();
         printFaults(arguments.jobs[at], report.faults);
         const std::string& name = requests[at].job.name.empty() ? arguments.jobs[at] : requests[at].job.name;

@@ -29,12 +29,14 @@ std::optional<std::string> canonicalUuid(std::string_view text) {
 } // namespace
 
 void limitRange(TableColumn& column, std::int64_t least, std::int64_t greatest) {
+    column.limits.range = {least, greatest};
     column.refusal = [=](Value value) {
         return value.integer() < least || value.integer() > greatest ? "is out of its range" : nullptr;
     };
 }
 
 void limitCharacters(TableColumn& column, std::size_t most) {
+    column.limits.characters = most;
     column.refusal = [most](Value value) {
         return value.text().size() > most && characterCount(value.text()) > most ? "is too long" : nullptr;
     };
@@ -43,6 +45,7 @@ void limitCharacters(TableColumn& column, std::size_t most) {
 void limitFraction(TableColumn& column, int digits) {
     constexpr int microDigits = 6;
     if (digits < microDigits) {
+        column.limits.fraction = digits;
         column.refusal = [unit = static_cast<std::int64_t>(powerOfTen(microDigits - digits))](Value value) {
             return value.integer() % unit != 0 ? "would be rounded" : nullptr;
         };
@@ -50,6 +53,7 @@ void limitFraction(TableColumn& column, int digits) {
 }
 
 void limitToSingle(TableColumn& column) {
+    column.limits.isSingle = true;
     column.refusal = [](Value value) {
         const double real = value.real();
         const bool survives =
@@ -61,6 +65,7 @@ void limitToSingle(TableColumn& column) {
 }
 
 void makeBinary(TableColumn& column) {
+    column.limits.isBinary = true;
     column.normalise = [](Value value, Arena& arena) {
         const std::string bytes = fromHexSpelling(value.text()).value_or(std::string(value.text()));
         return arena.text("\\x" + QByteArray::fromStdString(bytes).toHex().toStdString());
@@ -68,6 +73,7 @@ void makeBinary(TableColumn& column) {
 }
 
 void makeUuid(TableColumn& column) {
+    column.limits.isUuid = true;
     column.normalise = [](Value value, Arena& arena) {
         const auto canonical = canonicalUuid(value.text());
         return canonical ? arena.text(*canonical) : value;

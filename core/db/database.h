@@ -8,6 +8,8 @@
 
 namespace mw {
 
+class Workshop;
+
 /// How a long wait is announced and cut short.
 struct Patience {
     std::stop_token stop;
@@ -108,6 +110,9 @@ public:
     /// Meets now whatever would make the commit fail.
     virtual void prepareCommit() {}
     virtual void commit() = 0;
+
+    /// Null if a job cannot run inside this kind of database. The first call may start what `Workshop` needs.
+    virtual Workshop* workshop() { return nullptr; }
 
     /// All the rows of a small result; absent for null.
     std::vector<std::vector<std::optional<std::string>>> rowsOf(const Statement& query);

@@ -18,12 +18,12 @@ bool hasNull(const Spool& rows, std::size_t column) {
     return false;
 }
 
-void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched) {
-    if (matched != rows.size()) {
+void checkMatches(const Table& table, std::int64_t rows, std::int64_t matched) {
+    if (matched != rows) {
         throw Failure(
             fmt::format("Changing {} of the table {} found {}. Look for a trigger or pre_sql that gets in "
                         "between, or for keys that the table compares in another way, as a case-blind collation does.",
-                        counted(rows.size(), "key"), quote(table.name), counted(matched, "row")));
+                        counted(rows, "key"), quote(table.name), counted(matched, "row")));
     }
 }
 
@@ -110,12 +110,12 @@ ServerDatabase::Staged ServerDatabase::stage(const Table& table, const RowSet& r
 
 std::int64_t ServerDatabase::update(const Table& table, const RowSet& rows, const Progress& progress) {
     const auto [matched, changed] = updateFrom(table, rows, stage(table, rows, progress));
-    checkMatches(table, rows, matched);
+    checkMatches(table, rows.size(), matched);
     return changed;
 }
 
 void ServerDatabase::remove(const Table& table, const RowSet& rows, const Progress& progress) {
-    checkMatches(table, rows, deleteBy(table, stage(table, rows, progress)));
+    checkMatches(table, rows.size(), deleteBy(table, stage(table, rows, progress)));
 }
 
 void ServerDatabase::commit() {

@@ -7,7 +7,7 @@ namespace mw {
 
 bool hasNull(const Spool& rows, std::size_t column);
 /// Throws unless each of the rows has found one stored row.
-void checkMatches(const Table& table, const RowSet& rows, std::int64_t matched);
+void checkMatches(const Table& table, std::int64_t rows, std::int64_t matched);
 
 class ServerDatabase : public Database {
 public:

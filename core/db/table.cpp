@@ -22,6 +22,7 @@ bool isBinary(std::string_view native) {
 
 void TableColumn::setPadded(int width) {
     paddedTo = width;
+    limits.isPadded = true;
     normalise = [](Value value, Arena& /*arena*/) { return withoutPadding(value); };
 }
 

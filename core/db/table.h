@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/values/arena.h"
+#include "core/values/column_limits.h"
 #include "core/values/schema.h"
 
 #include <functional>
@@ -36,6 +37,9 @@ struct TableColumn {
     /// Spells a value that is not null as the database would give it back, where that can differ. Comes before
     /// `refusal`.
     std::function<Value(Value, Arena&)> normalise;
+    ColumnLimits limits;
+    /// Its collation takes different texts for equal.
+    bool hasLooseCollation = false;
 
     /// Makes it a char(n) column.
     void setPadded(int width);

@@ -33,6 +33,19 @@ struct IndexRebuild {
     std::string create;
 };
 
+/// Changes a table by rows that are in its database already.
+struct PushedChange {
+    struct Step {
+        std::string sql;
+        /// How many rows it must find, where that is known.
+        std::optional<std::int64_t> matches;
+    };
+
+    std::vector<Step> steps;
+    std::int64_t updated = 0;
+    std::int64_t deleted = 0;
+};
+
 /// Applied in the order of its members.
 struct TableChange {
     /// With the columns that it will have. It is created if it does not exist.
@@ -47,6 +60,8 @@ struct TableChange {
     /// Each with columns of its own. No row is in two of them.
     std::vector<RowSet> updates;
     std::vector<RowSet> inserts;
+    /// In place of `empties` and the rows.
+    std::optional<PushedChange> pushed;
     std::vector<Statement> after;
 };
 

@@ -1,6 +1,7 @@
 #include "core/db/table_writer.h"
 
 #include "core/base/text.h"
+#include "core/db/server_database.h"
 
 #include <fmt/core.h>
 
@@ -57,6 +58,20 @@ void rebuild(Database& database, const Table& table, const IndexRebuild& index) 
     }
 }
 
+void applyPushed(Database& database, const Table& table, const PushedChange& change) {
+    for (const auto& [sql, matches] : change.steps) {
+        std::int64_t found = 0;
+        try {
+            found = database.execute(sql);
+        } catch (const Failure& failure) {
+            Fault fault = failure.fault();
+            fault.message.insert(0, fmt::format("The table {} was not changed. ", quote(table.name)));
+            throw Failure(std::move(fault));
+        }
+        checkMatches(table, matches.value_or(found), found);
+    }
+}
+
 } // namespace
 
 std::string definitionOf(Database& database, const Table& table) {
@@ -103,11 +118,14 @@ std::pair<std::int64_t, std::int64_t> applyChange(Database& database, const Tabl
             database.insert(table, rows, progress);
         }
     }
+    if (change.pushed) {
+        applyPushed(database, table, *change.pushed);
+    }
     for (const IndexRebuild& index : change.rebuilds) {
         rebuild(database, table, index);
     }
     runAll(database, change.after, "post_sql");
-    return {updated, deleted};
+    return change.pushed ? std::pair{change.pushed->updated, change.pushed->deleted} : std::pair{updated, deleted};
 }
 
 } // namespace mw

@@ -94,6 +94,14 @@ public:
         };
     }
 
+    /// Plans the node's operator and its SQL, which share the plan.
+    template <typename NodeOperator, typename NodePlan, typename Translate>
+    void plan(NodePlan plan, Translate translate) {
+        const auto shared = std::make_shared<const NodePlan>(std::move(plan));
+        planned_.start = [shared](NodeContext& context) { return std::make_unique<NodeOperator>(context, *shared); };
+        planned_.translate = [shared, translate](Translation& node) { translate(node, *shared); };
+    }
+
 private:
     void checkSettings();
     void resolveWires();

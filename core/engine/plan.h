@@ -9,6 +9,7 @@ namespace mw {
 class Database;
 class NodeContext;
 class Operator;
+class Translation;
 struct Increment;
 struct Table;
 struct TableChange;
@@ -42,6 +43,8 @@ struct PlanNode {
     std::vector<PlanPort> ports;
     /// Empty if the node, or one that it depends on, has a fault.
     OperatorFactory start;
+    /// Writes the node as SQL. A source without it is read here, and its rows are staged.
+    std::function<void(Translation&)> translate;
     Limit maxRejects;
     /// For a source, about how many bytes it will read.
     std::optional<double> weight;

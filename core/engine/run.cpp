@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/engine/bind.h"
 #include "core/engine/history.h"
+#include "core/engine/pushdown/pushdown.h"
 #include "core/engine/receipts.h"
 #include "core/engine/session.h"
 #include "core/engine/source_cache.h"
@@ -59,8 +60,9 @@ std::optional<Report::Status> runOnce(const Request& request, const RunOptions& 
         return completed;
     }
     reporter.beginPhase(Report::Phase::Reading);
-    auto deliveries = execute(
-        plan, {{options.tuning.batchRows, !options.dryRun, nullptr, request.stop}, options.tuning.threads}, reporter);
+    const Schedule schedule{{options.tuning.batchRows, !options.dryRun, nullptr, request.stop}, options.tuning.threads};
+    auto deliveries =
+        options.tuning.pushesDown ? pushDown(plan, session, schedule, reporter) : execute(plan, schedule, reporter);
     if (options.dryRun) {
         return std::nullopt;
     }
@@ -110,18 +112,17 @@ Report preview(const Request& request, const PreviewOptions& options) {
                 options.onColumns(*schema);
             }
         }
-        execute(plan,
-                {.mode = {options.tuning.batchRows, false, options.cache, request.stop,
-                          options.wholeJob || options.cache != nullptr, options.inquiry},
-                 .threads = options.tuning.threads,
-                 .watched = watched,
-                 .runsEverything = options.wholeJob || !options.port,
-                 .keepsGoing = options.wholeJob,
-                 .oldValues = options.oldValues,
-                 .onRows = options.onRows,
-                 .entries =
-                     options.cache != nullptr ? PortCache::describe(plan, session) : std::vector<PortCache::Entry>()},
-                reporter);
+        const Schedule schedule{.mode = {options.tuning.batchRows, false, options.cache, request.stop,
+                                         options.wholeJob || options.cache != nullptr, options.inquiry},
+                                .threads = options.tuning.threads,
+                                .watched = watched,
+                                .runsEverything = options.wholeJob || !options.port,
+                                .keepsGoing = options.wholeJob,
+                                .oldValues = options.oldValues,
+                                .onRows = options.onRows,
+                                .entries = options.cache != nullptr ? PortCache::describe(plan, session)
+                                                                    : std::vector<PortCache::Entry>()};
+        options.tuning.pushesDown ? pushDown(plan, session, schedule, reporter) : execute(plan, schedule, reporter);
         return std::nullopt;
     });
 }

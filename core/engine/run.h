@@ -16,6 +16,8 @@ struct Tuning {
     int threads = 0;
     /// The most rows in a batch. It never changes a result.
     std::size_t batchRows = 4096;
+    /// Runs the job as SQL, inside its database.
+    bool pushesDown = false;
 };
 
 using ProgressCallback = std::function<void(const Report&)>;

@@ -15,6 +15,8 @@ public:
     bool allows(std::int64_t count, std::int64_t outOf) const {
         return count <= count_ || static_cast<double>(count) * 100 <= percent_ * static_cast<double>(outOf);
     }
+    std::int64_t count() const { return count_; }
+    double percent() const { return percent_; }
     /// For a message: "5%".
     const std::string& text() const { return text_; }
 

@@ -138,6 +138,7 @@ const Parameter& Parameters::operator[](const std::string& name) const {
         }
         queries_.erase(query);
     }
+    found->second.name = name;
     return found->second;
 }
 

@@ -17,6 +17,8 @@ struct Parameter {
     std::optional<std::string> text;
     /// It is the run's time or comes from a query, and so is meant to differ from run to run.
     bool isComputed = false;
+    /// Empty for a value that is not one of the job's parameters.
+    std::string name;
 };
 
 /// A number is an integer or a decimal, true and false are boolean, and text is untyped.

@@ -84,6 +84,15 @@ KeyedRows prepareInput(const ChangePlan& plan, const Batch& batch);
 /// Only the keys. One that cannot be read matches nothing.
 KeyedRows prepareKeys(const Projection& keys, KeyRules rules, const Batch& batch);
 
+/// Each finishes the sentence "The key ...".
+inline constexpr const char* updateOfMissingKey =
+    "is flagged update, but is not in the table. Check that the lookup's reference is this table, with the same keys.";
+inline constexpr const char* secondInsert =
+    "is flagged insert, but an earlier row of this load has that key. A static lookup flags every row of a new key "
+    "insert; a dynamic lookup remembers the first, so use one.";
+inline constexpr const char* insertOfStoredKey = "is flagged insert, but is in the table already. Flag the rows with a "
+                                                 "dynamic lookup whose reference is this table.";
+
 inline constexpr const char* badReferenceWayOut =
     "Correct that row; or, if a source reads it, give the column a type there and wire its rejected port.";
 

@@ -225,13 +225,7 @@ Flag Classifier::obey(const Row& row) {
         return erase(row.key, row.time);
     }
     if (state.isLive == (flag == Flag::Insert)) {
-        const char* trouble =
-            !state.isLive ? "is flagged update, but is not in the table. Check that the lookup's reference is this "
-                            "table, with the same keys."
-            : cameBefore  ? "is flagged insert, but an earlier row of this load has that key. A static lookup flags "
-                            "every row of a new key insert; a dynamic lookup remembers the first, so use one."
-                          : "is flagged insert, but is in the table already. Flag the rows with a dynamic lookup "
-                            "whose reference is this table.";
+        const char* trouble = !state.isLive ? updateOfMissingKey : cameBefore ? secondInsert : insertOfStoredKey;
         complain(row.origin, row.key, trouble,
                  {.fix = state.isLive && cameBefore ? plan_.ifInsertedTwice : std::nullopt});
     }

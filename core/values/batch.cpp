@@ -105,6 +105,13 @@ Batch Refusals::rejected(const Batch& batch) {
     return refused;
 }
 
+void Refusals::forEach(const std::function<void(std::size_t, const std::string&)>& visit) {
+    settle();
+    for (const auto& [row, reason] : entries_) {
+        visit(row, reason);
+    }
+}
+
 void Refusals::failOnAny(const Batch& batch, std::string_view wayOut) {
     if (!empty()) {
         settle();

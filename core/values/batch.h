@@ -4,6 +4,7 @@
 #include "core/values/arena.h"
 #include "core/values/origin.h"
 
+#include <functional>
 #include <span>
 
 namespace mw {
@@ -60,6 +61,7 @@ public:
     void removeFrom(Selection& rows);
     /// The refused rows of `batch` as they came, with the reason as a last column.
     Batch rejected(const Batch& batch);
+    void forEach(const std::function<void(std::size_t row, const std::string& reason)>& visit);
     /// For rows that have no port to go to. Throws a Failure for the first, if any.
     void failOnAny(const Batch& batch, std::string_view wayOut);
 

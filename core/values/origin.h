@@ -10,6 +10,8 @@ public:
     /// From a cell of Batch::origins; a null is no origin.
     Origin(Value cell = {}) : code_(cell.isNull() ? 0 : cell.integer()) {}
 
+    /// Rises by one from a line to the next; 0 for no origin.
+    std::int64_t code() const { return code_; }
     /// "people.csv line 3".
     std::string text() const;
     /// "people.csv line 3: ", to start a message with; nothing if there is no origin.

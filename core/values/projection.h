@@ -8,6 +8,8 @@
 
 namespace mw {
 
+struct ColumnLimits;
+
 struct ColumnUse {
     /// Absent for a constant.
     std::optional<std::size_t> column;
@@ -21,6 +23,10 @@ struct ColumnUse {
     std::function<Value(Value, Arena&)> normalise;
     /// In place of a column or a constant: makes values of the type `to`.
     std::function<Column(const Batch&, Arena&, Refusals&)> compute;
+    /// What `refusal` and `normalise` go by, where a table's column is behind them.
+    std::shared_ptr<const ColumnLimits> limits;
+    /// The constant is the time of the run, which a script works out anew.
+    bool isRunTime = false;
 
     static ColumnUse of(const Schema& schema, std::size_t column, Type to) { return {column, schema[column], to}; }
 };

@@ -107,7 +107,7 @@ public:
             assignments.push_back(quoted(column.name) + " = " + oracleMark(column));
         }
         const std::string match = matchKeys(table, rows, bound);
-        checkMatches(table, rows,
+        checkMatches(table, rows.size(),
                      forEach(fmt::format("UPDATE {} SET {} WHERE {}", table.sql, joined(assignments), match), bound,
                              table, rows, progress));
         return rows.size();
@@ -116,7 +116,7 @@ public:
     void remove(const Table& table, const RowSet& rows, const Progress& progress) override {
         std::vector<std::size_t> bound;
         const std::string match = matchKeys(table, rows, bound);
-        checkMatches(table, rows,
+        checkMatches(table, rows.size(),
                      forEach(fmt::format("DELETE FROM {} WHERE {}", table.sql, match), bound, table, rows, progress));
     }
 

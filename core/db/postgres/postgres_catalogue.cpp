@@ -42,7 +42,8 @@ void readColumns(Database& database, Table& table) {
                                 .append(R"(
             UNION ALL SELECT attnum, typbasetype, typtypmod FROM typed JOIN pg_type t ON t.oid = id WHERE typtype = 'd')
         SELECT CAST(attname AS text), format_type(id, modifier), CAST(id < 16384 AS int), CAST(attnotnull AS int),
-               pg_get_expr(adbin, adrelid), CAST(attidentity <> '' AS int), CAST(attgenerated <> '' AS int)
+               pg_get_expr(adbin, adrelid), CAST(attidentity <> '' AS int), CAST(attgenerated <> '' AS int),
+               (SELECT CAST(NOT collisdeterministic AS int) FROM pg_collation WHERE oid = attcollation)
         FROM typed JOIN pg_type t ON t.oid = id AND typtype <> 'd' JOIN pg_attribute USING (attnum)
              LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
         WHERE attrelid = )")
@@ -51,6 +52,7 @@ void readColumns(Database& database, Table& table) {
     for (const auto& row : database.rowsOf(query)) {
         TableColumn& column = table.columns.emplace_back(postgresColumn(*row[0], *row[1], row[2] == "1"));
         column.notNull = row[3] == "1";
+        column.hasLooseCollation = row[7] == "1";
         column.defaultSql = row[4].value_or("");
         const bool counts =
             (row[5] == "1" || column.defaultSql.starts_with("nextval(")) && column.type.kind == Kind::Integer;

@@ -4,6 +4,8 @@
 #include "core/db/postgres/postgres_catalogue.h"
 #include "core/db/postgres/postgres_link.h"
 #include "core/db/postgres/postgres_types.h"
+#include "core/db/workshop.h"
+#include "core/sql/dialects/dialects.h"
 
 #include <fmt/core.h>
 
@@ -25,7 +27,7 @@ bool isRespelt(const TableColumn& column) {
     return !column.native.empty() && !column.normalise;
 }
 
-class PostgresDatabase : public ServerDatabase {
+class PostgresDatabase : public ServerDatabase, Workshop {
 public:
     PostgresDatabase(const ConnectionSettings& settings, const Patience& patience, Connect connect,
                      bool overridesIdentity)
@@ -96,6 +98,9 @@ public:
     }
 
     void beginWrites() override {
+        if (!isReading_) {
+            return;
+        }
         link().execute("ROLLBACK TO reading");
         link().execute("RELEASE reading");
         isReading_ = needsRecovery_ = false;
@@ -126,7 +131,33 @@ public:
 
     void prepareCommit() override { link().execute("SET CONSTRAINTS ALL IMMEDIATE"); }
 
+    Workshop* workshop() override {
+        if (!std::exchange(hasWorkshop_, true)) {
+            link();
+            beginWrites();
+            std::ranges::for_each(dialect().prepareSession(), [this](const std::string& sql) { run(sql); });
+        }
+        return this;
+    }
+
 private:
+    const sql::Dialect& dialect() const override { return sql::postgresql(); }
+    std::string workTable(const std::string& name) override { return dialect().workTable(name); }
+    void run(const std::string& sql) override { link().execute(sql); }
+
+    /// A read-only transaction may still fill a temporary table.
+    void keepUsers(const std::string& table, const sql::Printed& query) override {
+        run(dialect().keep(table, query)[0] + " WITH NO DATA");
+        run("SAVEPOINT users");
+        run("SET LOCAL transaction_read_only = on");
+        run("INSERT INTO " + table + ' ' + query.whole());
+        run("RELEASE users");
+    }
+
+    void fill(const Table& table, const RowSet& rows) override {
+        link().insert(table.sql, table, rows, [](std::size_t /*rows*/) {});
+    }
+
     /// Notes a query that fails or is left unfinished, since either spoils the transaction for the next.
     class WatchedCursor : public Cursor {
     public:
@@ -193,8 +224,7 @@ private:
             }
         }
         std::ranges::sort(existing);
-        link().execute(claimed.empty() ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-                                       : "BEGIN ISOLATION LEVEL REPEATABLE READ");
+        link().execute("BEGIN ISOLATION LEVEL REPEATABLE READ");
         if (!existing.empty()) {
             link().execute("LOCK TABLE " + joined(existing) + " IN SHARE ROW EXCLUSIVE MODE");
         }
@@ -291,6 +321,7 @@ private:
     const bool overridesIdentity_;
     bool isReading_ = false;
     bool needsRecovery_ = false;
+    bool hasWorkshop_ = false;
 };
 
 } // namespace

@@ -25,6 +25,7 @@ void makeNumeric(TableColumn& column, std::string_view size) {
     int scale = 0;
     if (column.type.isFreeDecimal() && !size.empty()) {
         std::from_chars(size.data() + size.find(',') + 1, size.data() + size.size(), scale);
+        column.limits.decimals = scale;
         column.refusal = [scale](Value value) {
             const std::string_view text = value.text();
             const std::size_t point = text.find('.');

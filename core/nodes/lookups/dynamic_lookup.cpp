@@ -1,6 +1,6 @@
 // dynamic_lookup: flags each row against a cache that starts as the reference and takes in each row as it passes.
 #include "core/base/text.h"
-#include "core/nodes/shared/flagging.h"
+#include "core/nodes/shared/flagging_sql.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
 
@@ -78,7 +78,9 @@ void bindDynamicLookup(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, plan.out);
     binder.output(Rejected, rejectedSchema(plan.input));
-    binder.planned().start = Binder::factory<FlaggingOperator>(std::move(plan));
+    binder.plan<FlaggingOperator>(std::move(plan), [](Translation& node, const FlaggingPlan& own) {
+        translateFlagging(node, own, own.change, node.input(0));
+    });
 }
 
 SettingSpecs ownSettings() {

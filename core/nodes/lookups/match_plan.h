@@ -24,6 +24,13 @@ struct MatchPlan {
     std::optional<std::size_t> incomingFlag;
 };
 
-OperatorFactory matcher(MatchPlan plan);
+inline constexpr const char* matchesNothing =
+    " matches no reference row. Add one, or set on_no_match to keep or split.";
+inline constexpr const char* removeOneMatch = "Remove one of them, or set on_multiple to first, last or all.";
+inline constexpr const char* sortTheMatches =
+    "They differ and come from a table, which has no first or last. Remove one of them, or sort the reference.";
+
+void planMatch(Binder& binder, MatchPlan plan);
+void translateMatch(Translation& node, const MatchPlan& plan);
 
 } // namespace mw

@@ -210,15 +210,13 @@ private:
     RowNumber choose(const Probe& found, std::size_t row) const {
         const Match match = found.matches[row];
         if (plan_.onMultiple == OnMultiple::Fail) {
-            failOnMultiple(found, row, match, "Remove one of them, or set on_multiple to first, last or all.");
+            failOnMultiple(found, row, match, removeOneMatch);
         }
         const RowNumber chosen = plan_.onMultiple == OnMultiple::First ? match.first : match.last;
         if (!isDisputed_.empty() && isDisputed_[chosen]) {
             for (RowNumber other = match.first;; other = versions_.next(other, match, found.atOf(row))) {
                 if (versions_.startTogether(other, chosen) && areRivals(other, chosen)) {
-                    failOnMultiple(found, row, {other, chosen},
-                                   "They differ and come from a table, which has no first or last. Remove one of "
-                                   "them, or sort the reference.");
+                    failOnMultiple(found, row, {other, chosen}, sortTheMatches);
                 }
                 if (other == match.last) {
                     break;
@@ -240,9 +238,7 @@ private:
             return std::nullopt;
         }
         if (plan_.onNoMatch == OnNoMatch::Fail) {
-            throw Failure(describe(found, unmatched[0]) +
-                              " matches no reference row. Add one, or set on_no_match to keep or split.",
-                          "on_no_match");
+            throw Failure(describe(found, unmatched[0]) + matchesNothing, "on_no_match");
         }
         context_.report([&](NodeReport& report) { *report.unmatched += static_cast<std::int64_t>(unmatched.size()); });
         if (plan_.onNoMatch == OnNoMatch::Keep) {
@@ -341,8 +337,8 @@ private:
 
 } // namespace
 
-OperatorFactory matcher(MatchPlan plan) {
-    return Binder::factory<Matcher>(std::move(plan));
+void planMatch(Binder& binder, MatchPlan plan) {
+    binder.plan<Matcher>(std::move(plan), translateMatch);
 }
 
 } // namespace mw

@@ -132,7 +132,7 @@ void bindMatchingLookup(Binder& binder, std::optional<RangePlan> range) {
     binder.output(MatchPlan::Out, out);
     binder.output(MatchPlan::NoMatch, input);
     binder.output(MatchPlan::Rejected, rejectedSchema(input));
-    binder.planned().start = matcher(std::move(plan));
+    planMatch(binder, std::move(plan));
 }
 
 } // namespace mw

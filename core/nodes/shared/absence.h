@@ -12,6 +12,11 @@ struct AbsenceRule {
     Limit most;
 
     /// Throws a Failure if the input was empty or partly rejected, or lacks too many of the live keys.
+    std::string afterRejects(const std::string& rejecter) const;
+    std::string onEmptyInput() const;
+    /// Finishes the sentence "The input lacks 5 of 7 keys, ...".
+    std::string overLimit() const;
+
     void check(const NodeContext& context, std::int64_t inputRows, std::int64_t absent, std::int64_t live) const;
 };
 

@@ -12,6 +12,12 @@ struct KeySequence {
     std::string name;
     std::int64_t likelyNext = 1;
 
+    /// Quoted.
+    std::string sqlName() const {
+        const auto [schema, bare] = splitTableName(name);
+        return (schema.empty() ? "" : quotedWith('"', schema) + '.') + quotedWith('"', bare);
+    }
+
     /// A run that writes nothing leaves the sequence alone, and guesses.
     std::vector<std::int64_t> take(std::size_t count, bool writes) const {
         if (writes && count > 0) {

@@ -3,6 +3,7 @@
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
 #include "core/nodes/sources/table_reader.h"
+#include "core/nodes/sources/table_sql.h"
 
 #include <fmt/core.h>
 
@@ -84,6 +85,7 @@ void bindTableSource(Binder& binder) {
     // A preview keeps what it has read from a database anyway.
     binder.planned().isQuickToReread = true;
     binder.planned().stamp = [table = plan.table, query] { return table + query.subject(); };
+    binder.planned().translate = [plan](Translation& node) { translateTableSource(node, plan); };
     binder.planned().start = tableReader(std::move(plan));
 }
 

@@ -93,8 +93,8 @@ private:
 
 } // namespace
 
-OperatorFactory hubLoader(HubPlan plan) {
-    return Binder::factory<HubLoader>(std::move(plan));
+void planHub(Binder& binder, HubPlan plan) {
+    binder.plan<HubLoader>(std::move(plan), translateHub);
 }
 
 } // namespace mw

@@ -20,6 +20,7 @@ struct HubPlan : FlaggingTargetPlan {
     std::optional<AbsenceRule> absence;
 };
 
-OperatorFactory hubLoader(HubPlan plan);
+void planHub(Binder& binder, HubPlan plan);
+void translateHub(Translation& node, const HubPlan& plan);
 
 } // namespace mw

@@ -115,7 +115,7 @@ void bindHub(Binder& binder) {
 
     plan.target = table.finish(plan.keys, plan.inserted(), true);
     binder.output(OutPort, flagging.out);
-    binder.planned().start = hubLoader(std::move(plan));
+    planHub(binder, std::move(plan));
 }
 
 SettingSpecs ownSettings(const char* keysHelp) {

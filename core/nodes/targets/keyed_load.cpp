@@ -1,8 +1,10 @@
 // A table_target that writes each key's net change: by the incoming flags, or as an upsert.
 #include "core/base/text.h"
+#include "core/nodes/shared/flagging_sql.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/flagging_target.h"
 #include "core/nodes/targets/table_loads.h"
+#include "core/nodes/targets/target_sql.h"
 #include "core/nodes/why/flaggers.h"
 #include "core/store/packed.h"
 
@@ -52,6 +54,28 @@ private:
     const FlaggingTargetPlan& plan_;
     std::size_t pageRows_;
 };
+
+void translateKeyedLoad(Translation& node, const FlaggingTargetPlan& plan) {
+    using namespace sql;
+    const SqlRows stored = storedRows(node, plan.target);
+    const ChangePlan change = readingAll(plan.flagging.change, plan.target.change.table);
+    const SqlNetRows net = translateFlagging(node, plan.flagging, change, stored);
+    const Expr isDelete = net.mayDelete && neverNull(net.flag == "delete");
+    const Exprs values =
+        net.values + (plan.deletedFlag
+                          ? Exprs{asFlagColumn(isDelete, plan.target.change.table.columns[*plan.deletedFlag])}
+                          : Exprs());
+    SqlChange written{.rows = net.query,
+                      .order = {{net.firstRow}},
+                      .match = SqlChange::of(plan.keys, net.keys),
+                      .matchesNulls = change.keys.rules.matchNulls,
+                      .isDelete = !plan.deletedFlag && isDelete};
+    written.isUpdate = net.isStored && !written.isDelete;
+    written.updated = SqlChange::of(plan.updated(), net.keys + values);
+    written.updated.erase(written.updated.begin(), written.updated.begin() + std::ssize(plan.keys));
+    written.inserts = {{!net.isStored, SqlChange::of(plan.inserted(), net.keys + values + Exprs{net.surrogate})}};
+    finishTarget(node, plan.target, stored, std::move(written));
+}
 
 void bindColumns(Binder& binder, TargetTable& table, const TargetMapping& mapping, FlaggingTargetPlan& plan) {
     ChangePlan& change = plan.flagging.change;
@@ -113,7 +137,7 @@ void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
                                      .value_or(Fix{"Use the mode upsert", binder.node().id, {{"mode", "upsert"}}});
     }
     binder.output(OutPort, out);
-    binder.planned().start = Binder::factory<KeyedLoad>(std::move(plan));
+    binder.plan<KeyedLoad>(std::move(plan), translateKeyedLoad);
 }
 
 } // namespace mw

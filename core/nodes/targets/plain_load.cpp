@@ -4,6 +4,7 @@
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/targets/table_loads.h"
 #include "core/nodes/targets/target_output.h"
+#include "core/nodes/targets/target_sql.h"
 #include "core/nodes/targets/unique_check.h"
 
 #include <fmt/core.h>
@@ -25,6 +26,18 @@ struct PlainLoadPlan {
     std::optional<std::size_t> guardedFlag;
     std::vector<UniquePlan> uniques;
 };
+
+constexpr const char* insertedAllTheSame =
+    ", and this mode would insert it all the same. Use the mode flags, or list row_flag in columns to store it.";
+
+/// The database would put a number of its own in place of a null.
+bool isRequired(const TableColumn& column) {
+    return column.notNull || column.fill == TableColumn::Fill::Counter;
+}
+
+std::string nullRefusal(const std::string& name) {
+    return printable(name) + " is null, which the table does not allow";
+}
 
 class PlainLoad : public Operator {
 public:
@@ -92,11 +105,9 @@ private:
         for (std::size_t row = 0; plan_.guardedFlag && row < input.rows; ++row) {
             if (const Value flag = input.columns[*plan_.guardedFlag][row];
                 !flag.isNull() && readFlag(flag) != Flag::Insert) {
-                throw Failure(
-                    fmt::format("{}The row is flagged {}, and this mode would insert it all the same. Use the mode "
-                                "flags, or list row_flag in columns to store it.",
-                                input.origin(row).prefix(), quote(flag.text())),
-                    "mode");
+                throw Failure(fmt::format("{}The row is flagged {}{}", input.origin(row).prefix(), quote(flag.text()),
+                                          insertedAllTheSame),
+                              "mode");
             }
         }
     }
@@ -104,11 +115,9 @@ private:
     void refuseNulls(const Batch& stored, Refusals& refusals) const {
         for (std::size_t at = 0; at < plan_.columns.size(); ++at) {
             const TableColumn& column = plan_.target.change.table.columns[plan_.columns[at]];
-            // The database would put a number of its own in place of a null.
-            const bool isRequired = column.notNull || column.fill == TableColumn::Fill::Counter;
-            for (std::size_t row = 0; isRequired && row < stored.rows; ++row) {
+            for (std::size_t row = 0; isRequired(column) && row < stored.rows; ++row) {
                 if (stored.columns[at][row].isNull()) {
-                    refusals.add(row, printable(plan_.values.names()[at]) + " is null, which the table does not allow");
+                    refusals.add(row, nullRefusal(plan_.values.names()[at]));
                 }
             }
         }
@@ -143,6 +152,26 @@ private:
     /// Only where the run foresees.
     std::deque<UniqueCheck> checks_;
 };
+
+void translatePlainLoad(Translation& node, const PlainLoadPlan& plan) {
+    using namespace sql;
+    SqlRows rows = node.ownInput();
+    if (plan.guardedFlag) {
+        const Expr& flag = rows.columns[*plan.guardedFlag];
+        node.failWhere(rows, node.flagIn(flag) != "insert",
+                       concat({"The row is flagged ", quotedValue(flag), insertedAllTheSame}), "mode");
+    }
+    SqlRefusals refusals;
+    const Exprs values = sqlOf(node, rows, plan.values, refusals);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        refusals.add(isRequired(plan.target.change.table.columns[plan.columns[at]]) && isNull(values[at]),
+                     nullRefusal(plan.values.names()[at]));
+    }
+    rows.query = node.accept(rows, refusals, RejectedPort);
+    node.output(OutPort, rows.in(rows.query, pick(rows.columns, plan.passed) + Exprs{node.asFlag("insert", false)}));
+    finishTarget(node, plan.target, storedRows(node, plan.target),
+                 {.rows = rows.query, .order = rows.order, .inserts = {{true, SqlChange::of(plan.columns, values)}}});
+}
 
 /// An incremental source reads some rows again and others never again, and only a keyed load is right with both.
 void refuseRereadRows(Binder& binder) {
@@ -187,7 +216,7 @@ void bindPlainLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
     Schema out = pick(input, plan.passed);
     out.fields.push_back({flagColumnName, {Kind::Text}});
     binder.output(OutPort, out);
-    binder.planned().start = Binder::factory<PlainLoad>(std::move(plan));
+    binder.plan<PlainLoad>(std::move(plan), translatePlainLoad);
 }
 
 } // namespace mw

@@ -22,6 +22,12 @@ std::vector<OutputSpec> targetOutputs() {
             {.name = "compared", .isOfTable = true}};
 }
 
+std::shared_ptr<const ColumnLimits> limitsOf(const TableColumn& column) {
+    ColumnLimits limits = column.limits;
+    limits.subject = fmt::format("the table's {} is {}", printable(column.name), column.declared);
+    return std::make_shared<const ColumnLimits>(std::move(limits));
+}
+
 SettingSpecs tableSettings() {
     return {connectionSetting(),
             {.name = "table",
@@ -154,14 +160,14 @@ std::optional<ColumnUse> TargetTable::map(const Pair& pair, const std::string& s
         return std::nullopt;
     }
     use->normalise = stored.normalise;
+    use->limits = limitsOf(stored);
     if (stored.refusal) {
-        use->refusal = [stored](Value value) -> std::optional<std::string> {
+        use->refusal = [stored, limits = use->limits](Value value) -> std::optional<std::string> {
             const char* why = stored.refusal(value);
             if (why == nullptr) {
                 return std::nullopt;
             }
-            return fmt::format("the table's {} is {}, and {} {}", printable(stored.name), stored.declared,
-                               quote(print(value, stored.type)), why);
+            return fmt::format("{}, and {} {}", limits->subject, quote(print(value, stored.type)), why);
         };
     }
     columns.push_back(*place);

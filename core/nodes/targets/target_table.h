@@ -14,6 +14,7 @@ namespace mw {
 enum TargetPort { OutPort, TablePort, ChangesPort, RejectedPort, ComparedPort, WholeTablePort };
 
 std::vector<OutputSpec> targetOutputs();
+std::shared_ptr<const ColumnLimits> limitsOf(const TableColumn& column);
 /// connection and table.
 SettingSpecs tableSettings();
 SettingSpec sequenceSetting();

@@ -45,13 +45,21 @@ std::optional<ColumnUse> TargetTable::mapRunTime(const std::string& name, const 
         return std::nullopt;
     }
     columns.push_back(*place);
-    return ColumnUse{.from = {name, type.isTime() ? type : usual}, .to = type, .constant = runTimeFor(*place, usual)};
+    return ColumnUse{.from = {name, type.isTime() ? type : usual},
+                     .to = type,
+                     .constant = runTimeFor(*place, usual),
+                     .limits = limitsOf(table_.columns[*place]),
+                     .isRunTime = true};
 }
 
 ColumnUse TargetTable::asTime(ColumnUse use, std::size_t column, const std::string& setting) {
     if (!use.to.isTime()) {
         // The table keeps its times as text, or has no say yet, so the input's type must order them.
-        use = {use.column, use.from, use.from.type, use.constant};
+        use = {.column = use.column,
+               .from = use.from,
+               .to = use.from.type,
+               .constant = use.constant,
+               .isRunTime = use.isRunTime};
     }
     if (!use.to.isTime()) {
         binder_.fault(

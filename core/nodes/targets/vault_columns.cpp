@@ -92,6 +92,7 @@ ColumnUse hashInto(const Binder& binder, const TableColumn& column, HashUse use,
                    KeyRules rules) {
     ColumnUse hash = hashColumn(column.name, binder.setting("hash").text(), use, parts, rules, isBinary(column.native));
     hash.normalise = column.normalise;
+    hash.limits = column.limits.isUuid ? limitsOf(column) : nullptr;
     return hash;
 }
 

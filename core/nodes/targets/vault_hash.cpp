@@ -11,7 +11,7 @@
 namespace mw {
 namespace {
 
-enum class Preset { Exact, AutomateDv, Datavault4dbt };
+enum class HashStyle { Exact, AutomateDv, Datavault4dbt };
 
 /// As SQL's TRIM does, which takes off spaces only.
 std::string_view withoutSpaces(std::string_view text) {
@@ -46,7 +46,7 @@ void appendQuoted(std::string& joined, std::string_view text) {
 }
 
 struct Hasher {
-    Preset preset;
+    HashStyle style;
     HashUse use;
     Projection parts;
     KeyRules rules;
@@ -56,15 +56,36 @@ struct Hasher {
         std::string text = print(value, type);
         text = rules.trim && type.isTextual() ? std::string(trimmed(text)) : text;
         text = rules.ignoreCase && type.isTextual() ? folded(text) : text;
-        if (preset == Preset::Exact) {
+        if (style == HashStyle::Exact) {
             joined += value.isNull() ? "-" : std::to_string(text.size()) + ':' + text;
-        } else if (value.isNull() || (preset == Preset::AutomateDv && withoutSpaces(text).empty())) {
+        } else if (value.isNull() || (style == HashStyle::AutomateDv && withoutSpaces(text).empty())) {
             joined += "^^";
-        } else if (preset == Preset::AutomateDv) {
+        } else if (style == HashStyle::AutomateDv) {
             joined += withoutSpaces(text);
         } else {
             appendQuoted(joined, withoutSpaces(text));
         }
+    }
+
+    /// As `append`.
+    sql::Expr partInSql(const sql::Expr& value) const {
+        using namespace sql;
+        const Expr text = asText(loosened({value}, rules)[0]);
+        if (style == HashStyle::Exact) {
+            return iif(isNull(value), "-", concat({asText(call("bytes", integerType, {text})), ":", text}));
+        }
+        Expr bare = call("without spaces", textType, {text});
+        if (style == HashStyle::AutomateDv) {
+            return iif(call("characters", integerType, {bare}) > 0, bare, "^^");
+        }
+        for (const auto& [from, to] : {std::pair{"\\", "\\\\"}, {"\"", "\\\""}, {"^^", "--"}}) {
+            bare = call("replace({*})", textType, {bare, from, to});
+        }
+        return iif(isNull(value), "^^", concat({"\"", call("without breaks", textType, {bare}), "\""}));
+    }
+
+    bool isUpper() const {
+        return style == HashStyle::AutomateDv || (style == HashStyle::Datavault4dbt && use == HashUse::Key);
     }
 
     Column operator()(const Batch& batch, Arena& arena, Refusals& refusals) const {
@@ -72,21 +93,20 @@ struct Hasher {
         if (use == HashUse::Key && !rules.matchNulls) {
             refuseNullKeys(parts, columns, batch.rows, refusals);
         }
-        const bool isUpper = preset == Preset::AutomateDv || (preset == Preset::Datavault4dbt && use == HashUse::Key);
         Value* hashes = arena.column(batch.rows);
         QCryptographicHash md5(QCryptographicHash::Md5);
         std::string joined;
         for (std::size_t row = 0; row < batch.rows; ++row) {
             joined.clear();
             for (std::size_t at = 0; at < columns.size(); ++at) {
-                joined += at > 0 && preset != Preset::Exact ? "||" : "";
+                joined += at > 0 && style != HashStyle::Exact ? "||" : "";
                 append(joined, columns[at][row], parts.types()[at]);
             }
-            joined = isUpper ? upperCase(std::move(joined)) : std::move(joined);
+            joined = isUpper() ? upperCase(std::move(joined)) : std::move(joined);
             md5.reset();
             md5.addData(QByteArrayView(joined));
             QByteArray digits = md5.resultView().toByteArray().toHex();
-            if (preset == Preset::Datavault4dbt &&
+            if (style == HashStyle::Datavault4dbt &&
                 std::ranges::all_of(columns, [row](Column column) { return column[row].isNull(); })) {
                 digits.fill('0');
             }
@@ -99,6 +119,25 @@ struct Hasher {
 
 } // namespace
 
+sql::Expr hashSql(Translation& node, const SqlRows& rows, const ColumnUse& hash, SqlRefusals& refusals) {
+    using namespace sql;
+    const Hasher& hasher = *hash.compute.target<Hasher>();
+    const Exprs values = sqlOf(node, rows, hasher.parts, refusals);
+    if (hasher.use == HashUse::Key && !hasher.rules.matchNulls) {
+        refuseNullKeys(hasher.parts, values, refusals);
+    }
+    Exprs parts;
+    Expr isAllNull = hasher.style == HashStyle::Datavault4dbt;
+    for (const Expr& value : values) {
+        parts.insert(parts.end(),
+                     {parts.empty() || hasher.style == HashStyle::Exact ? "" : "||", hasher.partInSql(value)});
+        isAllNull = isAllNull && isNull(value);
+    }
+    const Expr digits =
+        call("hash", textType, {hasher.isUpper() ? call("capitals", textType, {concat(parts)}) : concat(parts)});
+    return neverNull(concat({hasher.asBinary ? "\\x" : "", iif(isAllNull, std::string(32, '0'), digits)}));
+}
+
 std::vector<Choice> hashChoices() {
     return {{"exact", "Exact"}, {"automate_dv", "As AutomateDV"}, {"datavault4dbt", "As datavault4dbt"}};
 }
@@ -106,13 +145,13 @@ std::vector<Choice> hashChoices() {
 ColumnUse hashColumn(const std::string& name, const std::string& preset, HashUse use, const Projection& parts,
                      KeyRules rules, bool asBinary) {
     const auto choices = hashChoices();
-    Hasher hasher{static_cast<Preset>(std::ranges::find(choices, preset, &Choice::value) - choices.begin()),
+    Hasher hasher{static_cast<HashStyle>(std::ranges::find(choices, preset, &Choice::value) - choices.begin()),
                   use,
                   {},
                   rules,
                   asBinary};
     std::vector<ColumnUse> uses = parts.uses();
-    if (hasher.preset == Preset::AutomateDv && use == HashUse::Hashdiff) {
+    if (hasher.style == HashStyle::AutomateDv && use == HashUse::Hashdiff) {
         std::ranges::stable_sort(uses, {}, [](const ColumnUse& part) { return nameKey(part.from.name); });
     }
     for (ColumnUse& part : uses) {
@@ -120,6 +159,7 @@ ColumnUse hashColumn(const std::string& name, const std::string& preset, HashUse
         part.to = part.column && !part.from.type.isTextual() ? part.from.type : part.to;
         part.refusal = {};
         part.normalise = part.to.isTextual() ? part.normalise : nullptr;
+        part.limits = part.normalise ? part.limits : nullptr;
         hasher.parts.add(std::move(part));
     }
     return {.from = {name, {Kind::Text}}, .to = {Kind::Text}, .compute = std::move(hasher)};

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/engine/operator.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/sql_values.h"
 
 namespace mw {
 namespace {
@@ -26,6 +27,17 @@ private:
     const Projection& columns_;
 };
 
+void translateSelect(Translation& node, const Projection& uses) {
+    const SqlRows& rows = node.ownInput();
+    const Schema& out = node.outputSchema(Out);
+    SqlRefusals none;
+    sql::Exprs columns;
+    for (const ColumnUse& use : uses.uses()) {
+        columns.push_back(passedOn(node, rows, use, out[columns.size()].type, none));
+    }
+    node.output(Out, rows.in(node.from(rows.query), columns));
+}
+
 void bindSelect(Binder& binder) {
     Schema out = pick(binder.side(Side::Input), {});
     Projection columns;
@@ -42,7 +54,7 @@ void bindSelect(Binder& binder) {
     }
     binder.stopIfFaulty();
     binder.output(Out, out);
-    binder.planned().start = Binder::factory<Select>(std::move(columns));
+    binder.plan<Select>(std::move(columns), translateSelect);
 }
 
 } // namespace
