@@ -193,8 +193,7 @@ void History::splice(KeyId key, std::span<const RowNumber> rows) {
             const Held& other = held_[*first];
             if (plan_.change.identity && other.origin.isTiedWith(last.origin) &&
                 (other.identity != last.identity || other.isDelete != last.isDelete)) {
-                failOnKey(key, "has different rows with the same time, and they come from a table, which has no order. "
-                               "Give the node a time that says which is the later.");
+                failOnKey(key, tiedInTime);
             }
             note(*first, {.version = outcome.version});
             if (keepsTrail_) {
@@ -231,8 +230,7 @@ void History::closeAbsent(KeyId key) {
     }
     ++absentKeys_;
     if (timeline_.end(plan_.runTime.integer(), static_cast<RowNumber>(held_.size())).isRefused) {
-        failOnKey(key, "is absent from the snapshot, but its version starts at this very run_time and cannot end then "
-                       "too. Run the job with a later run_time.");
+        failOnKey(key, absentAtItsStart);
     }
 }
 

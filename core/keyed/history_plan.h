@@ -29,9 +29,22 @@ struct HistoryPlan {
     Value openEnd;
     Value firstFrom;
     Value runTime;
+    /// Of the column for a version's start, which the time of the run is cut to.
+    std::shared_ptr<const ColumnLimits> startLimits;
 
     VersionValues split(std::string_view values) const;
 };
+
+/// Why a row is rejected.
+inline constexpr const char* changesUnknownMember = "its key is that of the unknown member, whose row never changes";
+inline constexpr const char* changesStoredRow =
+    "the table has other values for this key and load time, and a stored row never changes";
+inline constexpr const char* deletesAtStart = "the delete is at the very start of a version, which would be left empty";
+/// Each finishes the sentence "The key ...".
+inline constexpr const char* tiedInTime = "has different rows with the same time, and they come from a table, which "
+                                          "has no order. Give the node a time that says which is the later.";
+inline constexpr const char* absentAtItsStart = "is absent from the snapshot, but its version starts at this very "
+                                                "run_time and cannot end then too. Run the job with a later run_time.";
 
 struct StoredVersions {
     enum Mark { From, To, FirstSeen, LastSeen, Current, Inferred };

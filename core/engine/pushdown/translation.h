@@ -77,6 +77,7 @@ public:
     sql::Expr isDelete(const sql::Expr& column) const;
 
     void output(std::size_t port, SqlRows rows);
+    const SqlRows& ownOutput(std::size_t port) { return rowsAt({index_, port}); }
     /// Gives the refused of `rows` to the port, and returns a step with the others.
     sql::Query accept(const SqlRows& rows, const SqlRefusals& refusals, std::size_t rejectedPort);
     /// Fails the run with the message of the first of the rows for which the condition holds.
@@ -96,6 +97,8 @@ public:
                std::function<void(SqlOutcome&, const SqlProgram::Values&)> take);
     /// For a port whose rows are cheaper to count in another step. Counts of several steps add up.
     void countPort(std::size_t port, const sql::Query& rows, const sql::Expr& flag);
+    /// These rows have been counted as unchanged, and have that flag instead; or, if it is null, are not at the port.
+    void recount(std::size_t port, const sql::Query& rows, const sql::Expr& flag);
     void load(SqlProgram::Load load);
 
     /// Checks and counts the ports, once the node has given them.

@@ -11,6 +11,19 @@ namespace mw {
 
 using namespace sql;
 
+namespace {
+
+/// All the rows, and then those of each flag.
+Exprs totalsByFlag(const Expr& flag) {
+    Exprs totals{countRows()};
+    for (const Flag each : flag.isGiven() ? std::span(allFlags) : std::span<const Flag>()) {
+        totals.push_back(countWhere(flag == std::string(flagName(each))));
+    }
+    return totals;
+}
+
+} // namespace
+
 std::int64_t countIn(const std::optional<std::string>& value) {
     return value ? std::stoll(*value) : 0;
 }
@@ -76,10 +89,7 @@ void Translation::count(const Query& rows, const Exprs& totals,
 
 void Translation::countPort(std::size_t port, const Query& rows, const Expr& flag) {
     counted_.insert(port);
-    Exprs totals{countRows()};
-    for (const Flag each : flag.isGiven() ? std::span(allFlags) : std::span<const Flag>()) {
-        totals.push_back(countWhere(flag == std::string(flagName(each))));
-    }
+    const Exprs totals = totalsByFlag(flag);
     count(rows, totals, [planned = node().ports[port]](SqlOutcome& outcome, const SqlProgram::Values& values) {
         PortReport& counts = outcome.report.ports[planned.name];
         const std::int64_t found = countIn(values[0]);
@@ -90,6 +100,20 @@ void Translation::countPort(std::size_t port, const Query& rows, const Expr& fla
         outcome.report.rejected += planned.name == rejectedPort ? found : 0;
         outcome.report.dropped += planned.isSiding && !planned.isWired ? found : 0;
     });
+}
+
+void Translation::recount(std::size_t port, const Query& rows, const Expr& flag) {
+    count(rows, totalsByFlag(flag),
+          [name = node().ports[port].name](SqlOutcome& outcome, const SqlProgram::Values& values) {
+              PortReport& counts = outcome.report.ports[name];
+              counts.flags = counts.flags.value_or(FlagCounts{});
+              counts.rows -= countIn(values[0]);
+              (*counts.flags)[static_cast<std::size_t>(Flag::Unchanged)] -= countIn(values[0]);
+              for (std::size_t at = 1; at < values.size(); ++at) {
+                  counts.rows += countIn(values[at]);
+                  (*counts.flags)[at - 1] += countIn(values[at]);
+              }
+          });
 }
 
 void Translation::checkRejects(std::size_t port) {

@@ -30,6 +30,7 @@ std::size_t mapVersionValues(TargetTable& table, const std::vector<Pair>& pairs,
 void setVersionTime(Binder& binder, TargetTable& table, ColumnUse time, std::size_t from, const std::string& setting,
                     HistoryLoadPlan& plan) {
     plan.parts[FromPart] = from;
+    plan.history.startLimits = limitsOf(table.table().columns[from]);
     plan.history.change.time.add(table.asTime(std::move(time), from, setting));
     binder.stopIfFaulty();
     Arena arena;
@@ -96,7 +97,7 @@ void finishHistoryLoad(Binder& binder, TargetTable& table, HistoryLoadPlan plan)
                     plan.parts[FromPart]);
     plan.target = table.finish(order, plan.inserted(), true);
     binder.output(OutPort, out);
-    binder.planned().start = historyLoader(std::move(plan));
+    planHistoryLoad(binder, std::move(plan));
 }
 
 } // namespace mw

@@ -65,6 +65,7 @@ void bindSeenColumn(Binder& binder, TargetTable& table, const std::string& setti
 /// The rest, which both kinds of node have in common.
 void finishHistoryLoad(Binder& binder, TargetTable& table, HistoryLoadPlan plan);
 
-OperatorFactory historyLoader(HistoryLoadPlan plan);
+void planHistoryLoad(Binder& binder, HistoryLoadPlan plan);
+void translateHistoryLoad(Translation& node, const HistoryLoadPlan& plan);
 
 } // namespace mw

@@ -169,11 +169,9 @@ private:
     std::string reasonFor(RowNumber row) const {
         switch (history_.verdictOf(row).refusal) {
         case History::Refusal::UnknownMember:
-            return "its key is that of the unknown member, whose row never changes";
+            return changesUnknownMember;
         case History::Refusal::AtStart:
-            return plan_.history.rules.isInsertOnly
-                       ? "the table has other values for this key and load time, and a stored row never changes"
-                       : "the delete is at the very start of a version, which would be left empty";
+            return plan_.history.rules.isInsertOnly ? changesStoredRow : deletesAtStart;
         default:
             const auto kept = packed::cells(history_.fixedValuesFor(row));
             const auto given = packed::cells(plan_.history.split(history_.valuesOfRow(row)).fixed);
@@ -254,8 +252,8 @@ private:
 
 } // namespace
 
-OperatorFactory historyLoader(HistoryLoadPlan plan) {
-    return Binder::factory<HistoryLoader>(std::move(plan));
+void planHistoryLoad(Binder& binder, HistoryLoadPlan plan) {
+    binder.plan<HistoryLoader>(std::move(plan), translateHistoryLoad);
 }
 
 } // namespace mw

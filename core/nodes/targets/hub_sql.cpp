@@ -85,11 +85,7 @@ private:
         node_.output(OutPort, std::move(rows));
         // Each new key has one row that is flagged insert, so the join is not needed to count them.
         node_.countPort(OutPort, input_.rows.query, "unchanged");
-        node_.count(new_, {countRows()}, [](SqlOutcome& outcome, const SqlProgram::Values& values) {
-            FlagCounts& flags = *outcome.report.ports[defaultPort].flags;
-            flags[static_cast<std::size_t>(Flag::Insert)] += countIn(values[0]);
-            flags[static_cast<std::size_t>(Flag::Unchanged)] -= countIn(values[0]);
-        });
+        node_.recount(OutPort, new_, "insert");
     }
 
     SqlChange inserts() const {

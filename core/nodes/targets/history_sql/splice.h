@@ -1,0 +1,39 @@
+// The timeline as SQL. Stored starts, resumptions and ends are points among a key's events, and a version is a run of
+// points that agree.
+#pragma once
+
+#include "core/nodes/targets/history_sql/events.h"
+
+namespace mw {
+
+struct SqlTimeline {
+    /// What became of each event.
+    struct Outcomes {
+        sql::Query query;
+        sql::Exprs key;
+        sql::Expr id;
+        sql::Expr flag;
+        /// Null if it belongs to no version.
+        sql::Expr run;
+    };
+
+    Outcomes outcomes;
+    /// The versions as the load leaves them.
+    sql::Query query;
+    sql::Exprs key;
+    sql::Expr run;
+    sql::Expr start;
+    sql::Expr end;
+    sql::Expr lastSeen;
+    sql::Expr isFirst;
+    sql::Exprs values;
+    /// It is `base`; otherwise that is only the stored version before it, if there is one.
+    sql::Expr isStored;
+    SqlVersions base;
+    /// In which new versions are numbered.
+    sql::Exprs order;
+};
+
+SqlTimeline splice(const HistorySql& history, const SqlEvents& events, const SqlLateRows& late);
+
+} // namespace mw
