@@ -8,6 +8,7 @@
 
 namespace mw {
 
+class Journal;
 class Workshop;
 
 /// How a long wait is announced and cut short.
@@ -69,6 +70,7 @@ public:
     virtual Statement atOrAfter(const std::string& columnSql, const TableColumn& column, const Parameter& since);
     /// A row is stored wherever there is room, so inserting rows out of their primary key's order costs nothing.
     virtual bool storesInHeaps() const { return false; }
+    virtual bool hasUniqueKeys() const { return true; }
     /// Whether a second cursor can be read while one is open.
     virtual bool interleavesCursors() const { return false; }
 
@@ -113,6 +115,8 @@ public:
 
     /// Null if a job cannot run inside this kind of database. The first call may start what `Workshop` needs.
     virtual Workshop* workshop() { return nullptr; }
+    /// Null where there are transactions. Otherwise tables change only by SQL that is pushed down.
+    virtual Journal* journal() { return nullptr; }
 
     /// All the rows of a small result; absent for null.
     std::vector<std::vector<std::optional<std::string>>> rowsOf(const Statement& query);

@@ -9,16 +9,20 @@ namespace {
 
 constexpr const char* marksName = "mapwright_marks";
 
+/// Without its schema and catalog.
+std::string bareName(const Table& table) {
+    return splitTableName(table.sql.substr(table.sql.starts_with(table.schemaPrefix) ? table.schemaPrefix.size() : 0))
+        .second;
+}
+
 Statement rowOf(Database& database, const Table& table, const std::string& sourceKey) {
     return Statement(" FROM " + table.schemaPrefix + database.quoted(marksName) + " WHERE " +
                      database.quoted("target_table") + " = ")
-           << textValue(splitTableName(table.sql).second) << " AND " << database.quoted("source_key") << " = "
-           << textValue(sourceKey);
+           << textValue(bareName(table)) << " AND " << database.quoted("source_key") << " = " << textValue(sourceKey);
 }
 
 Table findMarks(Database& database, const Table& table) {
-    const std::string schema = splitTableName(table.sql).first;
-    return database.table((schema.empty() ? "" : quotedWith('"', schema) + '.') + marksName);
+    return database.table(table.schemaPrefix + marksName);
 }
 
 } // namespace
@@ -61,9 +65,9 @@ void writeMark(const Mark& mark) {
     if (mark.value) {
         const std::string incarnation = database.incarnation(mark.table, true);
         database.execute(Statement("INSERT INTO " + mark.table.schemaPrefix + database.quoted(marksName) + " VALUES (")
-                         << textValue(splitTableName(mark.table.sql).second) << ", " << textValue(mark.sourceKey)
-                         << ", " << textValue(mark.source) << ", " << textValue(*mark.value) << ", "
-                         << textValue(incarnation) << ")");
+                         << textValue(bareName(mark.table)) << ", " << textValue(mark.sourceKey) << ", "
+                         << textValue(mark.source) << ", " << textValue(*mark.value) << ", " << textValue(incarnation)
+                         << ")");
     }
 }
 

@@ -40,6 +40,9 @@ struct TableColumn {
     ColumnLimits limits;
     /// Its collation takes different texts for equal.
     bool hasLooseCollation = false;
+    /// Patterns of the SQL that reads and writes it, where a cast would not do.
+    std::string sqlReading;
+    std::string sqlWriting;
 
     /// Makes it a char(n) column.
     void setPadded(int width);

@@ -1,6 +1,7 @@
 #include "core/db/table_writer.h"
 
 #include "core/base/text.h"
+#include "core/db/journal.h"
 #include "core/db/server_database.h"
 
 #include <fmt/core.h>
@@ -60,6 +61,10 @@ void rebuild(Database& database, const Table& table, const IndexRebuild& index) 
 
 void applyPushed(Database& database, const Table& table, const PushedChange& change) {
     for (const auto& [sql, matches] : change.steps) {
+        if (Journal* journal = database.journal()) {
+            journal->change(table.name, sql);
+            continue;
+        }
         std::int64_t found = 0;
         try {
             found = database.execute(sql);
@@ -79,7 +84,7 @@ std::string definitionOf(Database& database, const Table& table) {
     for (const TableColumn& column : table.columns) {
         parts.push_back(definitionOf(database, column));
     }
-    for (const TableIndex& index : table.indexes) {
+    for (const TableIndex& index : database.hasUniqueKeys() ? table.indexes : std::vector<TableIndex>()) {
         parts.push_back(
             fmt::format("{} ({})", index.isPrimary ? "PRIMARY KEY" : "UNIQUE", quotedList(database, index.columns)));
     }

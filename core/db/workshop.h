@@ -13,6 +13,8 @@ public:
     virtual const sql::Dialect& dialect() const = 0;
     /// The SQL name for a work table, which is yet to be created. `name` is plain and starts with mw_.
     virtual std::string workTable(const std::string& name) = 0;
+    /// SQL for the table's rows that gives the same ones throughout the run. Absent if only a copy would.
+    virtual std::optional<std::string> unchanging(const Table& table) { return table.sql; }
     /// A statement that changes nothing but work tables and sequences.
     virtual void run(const std::string& sql) = 0;
     /// As the dialect's `keep`, for a query with an analyst's SQL in it, which must not be able to write.

@@ -1,6 +1,7 @@
 #include "core/engine/receipts.h"
 
 #include "core/base/text.h"
+#include "core/db/journal.h"
 #include "core/db/saved_changes.h"
 #include "core/engine/history.h"
 #include "core/engine/session.h"
@@ -17,6 +18,8 @@
 
 namespace mw {
 namespace {
+
+constexpr const char* sourcesNotRead = "The sources were not read again: run the job once more for newer rows.";
 
 std::string digestOf(const std::string& text) {
     return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256)
@@ -51,7 +54,7 @@ NodeReport reportOf(const Delivery& delivery) {
 } // namespace
 
 Receipts::Receipts(const Plan& plan, Session& session, Reporter& reporter)
-    : plan_(plan), reporter_(reporter), stop_(session.request().stop) {
+    : plan_(plan), request_(session.request()), reporter_(reporter), stop_(session.request().stop) {
     for (const PlanNode& node : plan.nodes) {
         writesFiles_ = writesFiles_ || (!node.change && !node.destination.empty());
         if (!node.change) {
@@ -150,7 +153,43 @@ std::vector<Delivery> Receipts::outstanding(const std::string& receipt) const {
     return deliveries;
 }
 
+std::optional<Report::Status> Receipts::acknowledgeJournal() const {
+    Journal* journal = firstTargets_.empty() ? nullptr : firstTargets_[0]->database->journal();
+    if (journal == nullptr) {
+        return std::nullopt;
+    }
+    std::string input = inputStamp();
+    for (const auto& [name, value] : request_.parameters) {
+        input += name == runTimeName ? "" : digestOf(name) + digestOf(value);
+    }
+    const auto earlier = journal->introduce(digestOf(key_ + request_.jobFile.filename().string()), digestOf(input));
+    if (!earlier) {
+        return std::nullopt;
+    }
+    // A table may have new rows under the same stamp, so it is read again wherever that does no harm.
+    bool readsTable = false;
+    bool isHarmless = true;
+    for (std::size_t at = 0; at < plan_.nodes.size(); ++at) {
+        const PlanNode& node = plan_.nodes[at];
+        const auto isTarget = [&](std::size_t other) { return other != at && plan_.nodes[other].change; };
+        readsTable = readsTable || (node.table && node.inputs.empty() && !node.isHidden);
+        isHarmless = isHarmless && node.isRepeatable &&
+                     !(node.change && node.change->empties && std::ranges::any_of(plan_.behind(at), isTarget));
+    }
+    const bool loads = !earlier->hadSameInput || (writesFiles_ ? !areNeeded() : readsTable && isHarmless);
+    reporter_.add({Fault::Kind::Warning,
+                   fmt::format("The run of {} UTC had been cut short, and is now complete. {}",
+                               printable(earlier->time), loads ? "A new load follows it." : sourcesNotRead)});
+    return loads ? std::nullopt : std::optional(Report::Status::Done);
+}
+
 std::optional<Report::Status> Receipts::completeEarlierRun() const {
+    const auto inJournal = acknowledgeJournal();
+    const auto byReceipts = completeReceipts();
+    return byReceipts ? byReceipts : inJournal;
+}
+
+std::optional<Report::Status> Receipts::completeReceipts() const {
     const bool hasSeveralPlaces = firstTargets_.size() > (writesFiles_ ? 0 : 1);
     const auto text = hasSeveralPlaces ? receiptIn(*firstTargets_[0]) : std::nullopt;
     if (!text) {
@@ -191,10 +230,10 @@ std::optional<Report::Status> Receipts::completeEarlierRun() const {
     }
     QFile::remove(savedRowsOf(receipt));
     const bool isSameInput = receipt["input"] == Setting(inputStamp());
-    reporter_.add({Fault::Kind::Warning,
-                   fmt::format("{} had not written {}, and is now complete. {}", earlier, joined(places),
-                               isSameInput ? "The sources were not read again: run the job once more for newer rows."
-                                           : "The input has changed since, so a new load follows it.")});
+    reporter_.add(
+        {Fault::Kind::Warning,
+         fmt::format("{} had not written {}, and is now complete. {}", earlier, joined(places),
+                     isSameInput ? sourcesNotRead : "The input has changed since, so a new load follows it.")});
     return isSameInput ? Report::Status::Done : Report::Status::Running;
 }
 

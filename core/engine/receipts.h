@@ -10,6 +10,7 @@
 namespace mw {
 
 class Session;
+struct Request;
 
 class Receipts {
 public:
@@ -21,6 +22,9 @@ public:
     Report::Status write(std::vector<Delivery> deliveries) const;
 
 private:
+    /// The two ways of `completeEarlierRun`: in a database's journal, and by receipts.
+    std::optional<Report::Status> acknowledgeJournal() const;
+    std::optional<Report::Status> completeReceipts() const;
     bool areNeeded() const;
     std::string inputStamp() const;
     /// The one for the database of that target.
@@ -31,6 +35,7 @@ private:
     std::vector<Delivery> outstanding(const std::string& receipt) const;
 
     const Plan& plan_;
+    const Request& request_;
     Reporter& reporter_;
     std::stop_token stop_;
     /// The first target of each database, in the order of their commits.

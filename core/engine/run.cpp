@@ -1,6 +1,7 @@
 #include "core/engine/run.h"
 
 #include "core/base/text.h"
+#include "core/db/journal.h"
 #include "core/engine/bind.h"
 #include "core/engine/history.h"
 #include "core/engine/pushdown/pushdown.h"
@@ -35,6 +36,17 @@ std::optional<PortRef> findWatched(const Request& request, const Plan& plan, con
     return port;
 }
 
+void refuseRowByRow(const Plan& plan) {
+    for (const PlanNode& node : plan.nodes) {
+        if (node.change && node.database->journal() != nullptr) {
+            throw Failure(Fault{Fault::Kind::Job,
+                                "A table on Trino must change in one statement, which takes running the job inside "
+                                "Trino. Run it with --pushdown; in the designer, that choice is beside Run.",
+                                node.id, "connection"});
+        }
+    }
+}
+
 /// Running means that it has completed an earlier run, and that the input is new since.
 std::optional<Report::Status> runOnce(const Request& request, const RunOptions& options, Reporter& reporter) {
     Session session(request);
@@ -54,6 +66,9 @@ std::optional<Report::Status> runOnce(const Request& request, const RunOptions& 
     });
     if (hasError(plan.outline.faults)) {
         return std::nullopt;
+    }
+    if (!options.dryRun && !options.tuning.pushesDown) {
+        refuseRowByRow(plan);
     }
     const Receipts receipts(plan, session, reporter);
     if (const auto completed = options.dryRun ? std::nullopt : receipts.completeEarlierRun()) {
@@ -78,9 +93,14 @@ std::optional<Report::Status> runOnce(const Request& request, const RunOptions& 
 
 Report run(const Request& request, const RunOptions& options) {
     Reporter reporter(options.onProgress);
-    Report ended = reporter.conclude([&] {
-        const auto status = runOnce(request, options, reporter);
-        return status == Report::Status::Running ? runOnce(request, options, reporter) : status;
+    Report ended = reporter.conclude([&]() -> std::optional<Report::Status> {
+        try {
+            const auto status = runOnce(request, options, reporter);
+            return status == Report::Status::Running ? runOnce(request, options, reporter) : status;
+        } catch (const CutShort& failure) {
+            reporter.add(failure.fault());
+            return Report::Status::Partial;
+        }
     });
     try {
         if (!options.dryRun && !request.jobFile.empty()) {

@@ -1,6 +1,7 @@
 #include "core/engine/writer.h"
 
 #include "core/base/text.h"
+#include "core/db/journal.h"
 #include "core/db/marks.h"
 #include "core/db/table_writer.h"
 #include "core/files/pending_file.h"
@@ -14,6 +15,8 @@ template <typename Action>
 void onBehalfOf(const Delivery& delivery, const Action& action) {
     try {
         action();
+    } catch (const CutShort&) {
+        throw;
     } catch (...) {
         Fault fault = faultFrom(std::current_exception());
         fault.node = delivery.node->id;

@@ -21,6 +21,8 @@ const Patterns& standardPatterns() {
         {"distinct", "{0} IS DISTINCT FROM {1}"},
         {"is true", "coalesce({0}, FALSE)"},
         {"cast", "CAST({0} AS {type})"},
+        {"cast to plain", "CAST({0} AS {type})"},
+        {"given out", "{0}"},
         {"concat", "{* || }"},
         {"text", "CAST({0} AS {type})"},
         {"text:boolean", "CASE WHEN {0?} THEN 'true' WHEN NOT {0?} THEN 'false' END"},
@@ -74,6 +76,10 @@ std::string_view Dialect::pattern(const std::string& name, std::optional<Type> f
     auto found = first ? patterns_.find(name + ':' + (first->isTextual() ? textType : Type{first->kind}).name())
                        : patterns_.end();
     found = found != patterns_.end() ? found : patterns_.find(name);
+    if (const auto own = patterns_.find(name + ":plain decimal");
+        own != patterns_.end() && first && first->isFreeDecimal()) {
+        found = own;
+    }
     if (found == patterns_.end() && name.find_first_of("({") != std::string::npos) {
         return name;
     }

@@ -65,6 +65,8 @@ public:
         /// Otherwise all of a table's changes must be one statement.
         bool hasTransactions = true;
         std::size_t longestName = 63;
+        /// Unless 0, a step is stored once about so many scans, joins and windows lie behind it.
+        int mostStages = 0;
     };
 
     /// `patterns` come before the standard ones. `reserved` has lower-case words with spaces around them.

@@ -132,7 +132,8 @@ Expr widened(const Expr& value, Type type) {
     if (value.type() == type || (value.type().isTextual() && type.isTextual())) {
         return value;
     }
-    const Expr cast = value.isAlwaysNull() ? null(type) : call("cast", type, {value});
+    const Expr cast =
+        value.isAlwaysNull() ? null(type) : call(type.isFreeDecimal() ? "cast to plain" : "cast", type, {value});
     return value.isNeverNull() ? neverNull(cast) : cast;
 }
 

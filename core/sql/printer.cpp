@@ -23,6 +23,26 @@ bool isCostly(const Relation& relation, const Usage::Need& need) {
            (relation.groups || std::ranges::count(need.joins, true) > 1 || std::ranges::any_of(need.columns, isWindow));
 }
 
+/// The steps to store so that no statement has many more than `most` stages, if each use of a step repeats its own.
+std::set<const Relation*> cutsOf(const Usage& usage, const std::set<const Relation*>& costly, int most) {
+    std::set<const Relation*> cuts;
+    std::map<const Relation*, int> stages;
+    for (const Relation* relation : usage.relations()) {
+        const Usage::Need& need = usage.of(*relation);
+        int own = stages[relation] + (relation->sources.empty() || isCostly(*relation, need) ? 1 : 0);
+        if (most > 0 && own > most && !need.readers.empty()) {
+            cuts.insert(relation);
+        }
+        own = cuts.contains(relation) || relation->isKept || (costly.contains(relation) && need.readers.size() > 1)
+                  ? 1
+                  : own;
+        for (const Relation* reader : need.readers) {
+            stages[reader] = std::min(stages[reader] + own, most + 1);
+        }
+    }
+    return cuts;
+}
+
 std::vector<Usage::Root> rootsOf(const std::vector<Query>& results, const std::vector<Write>& writes) {
     std::vector<Usage::Root> roots;
     for (const Query& result : results) {
@@ -56,6 +76,7 @@ void Printer::chooseWorkTables() {
             costly.insert(relation);
         }
     }
+    const auto cuts = cutsOf(usage_, costly, dialect_.traits().mostStages);
     constexpr std::size_t longestStem = 36;
     Names tables(longestStem);
     std::map<const Relation*, int> evaluations;
@@ -64,8 +85,8 @@ void Printer::chooseWorkTables() {
         for (const Relation* reader : usage_.of(*relation).readers) {
             count = std::min(count + evaluations[reader], 2);
         }
-        const bool isWork =
-            relation->form == Relation::Form::Stage || relation->isKept || (count > 1 && costly.contains(relation));
+        const bool isWork = relation->form == Relation::Form::Stage || relation->isKept || cuts.contains(relation) ||
+                            (count > 1 && costly.contains(relation));
         evaluations[relation] = isWork ? 1 : std::max(count, 1);
         if (!isWork) {
             continue;

@@ -84,8 +84,8 @@ TrinoClient::TrinoClient(const ConnectionSettings& settings)
     : settings_(settings), address_(addressOf(settings)), headers_(headersFor(settings)),
       http_(settings, isSecure(settings)) {}
 
-TrinoQuery::TrinoQuery(TrinoClient& client, const std::string& sql, std::stop_token stop)
-    : client_(client), stop_(std::move(stop)), sql_(QByteArray::fromStdString(sql)), url_(client.address_) {
+TrinoQuery::TrinoQuery(TrinoClient& client, const std::string& sql, std::stop_token stop, OnAccepted onAccepted)
+    : client_(client), stop_(std::move(stop)), onAccepted_(std::move(onAccepted)), sql_(QByteArray::fromStdString(sql)), url_(client.address_) {
     throwIfStopped(stop_);
     ask();
 }
@@ -178,6 +178,9 @@ std::optional<TrinoPage> TrinoQuery::next() {
         const std::string& said = page->error->empty() ? page->errorName : *page->error;
         throw TrinoFailure(fmt::format("Trino says: {}{}", printable(said), said.ends_with('.') ? "" : "."),
                            page->errorName);
+    }
+    if (onAccepted_) {
+        std::exchange(onAccepted_, {})(page->id);
     }
     if (!url_.isEmpty()) {
         ask();

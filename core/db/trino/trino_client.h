@@ -36,7 +36,10 @@ private:
 /// A statement at work. Unless it has ended, it is cancelled when it is destroyed.
 class TrinoQuery {
 public:
-    TrinoQuery(TrinoClient& client, const std::string& sql, std::stop_token stop);
+    /// Is told the query's id before Trino starts on it.
+    using OnAccepted = std::function<void(const std::string&)>;
+
+    TrinoQuery(TrinoClient& client, const std::string& sql, std::stop_token stop, OnAccepted onAccepted = {});
     ~TrinoQuery();
 
     /// Absent after the last. A page may have no rows. Throws a Failure, or Stopped.
@@ -50,6 +53,7 @@ private:
 
     TrinoClient& client_;
     std::stop_token stop_;
+    OnAccepted onAccepted_;
     /// Empty once it has been accepted.
     QByteArray sql_;
     /// Empty after the last page.

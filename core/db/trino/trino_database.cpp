@@ -1,159 +1,233 @@
 #include "core/db/trino/trino_database.h"
 
 #include "core/base/text.h"
-#include "core/db/trino/trino_link.h"
+#include "core/db/journal.h"
+#include "core/db/trino/trino_journal.h"
 #include "core/db/trino/trino_types.h"
-
-#include <QRegularExpression>
-#include <QUuid>
+#include "core/db/workshop.h"
+#include "core/sql/dialects/dialects.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
 
 namespace mw {
 namespace {
 
-std::string lowerCase(std::string_view name) {
-    return QString::fromUtf8(name).toLower().toStdString();
-}
-
-/// In lower case, as Trino has all names.
-struct FullName {
-    std::string catalog;
-    std::string schema;
-    std::string table;
-};
-
-class TrinoDatabase : public Database {
-public:
-    TrinoDatabase(ConnectionSettings settings, const Patience& patience)
-        : settings_(std::move(settings)), stop_(patience.stop) {
-        std::tie(catalog_, schema_) = splitTableName(lowerCase(settings_.database));
-        if (catalog_.empty()) {
-            std::swap(catalog_, schema_);
-        }
-    }
-
-    std::string version() override { return "Trino " + rowsOf("SELECT version()").at(0).at(0).value_or(""); }
-    SqlSyntax syntax() override { return {}; }
-    std::string quoted(std::string_view name) override { return quotedWith('"', name); }
-    TableColumn columnFor(const Field& field, bool /*isKey*/) override {
-        return trinoColumn(field.name, trinoTypeFor(field));
-    }
-    bool interleavesCursors() const override { return true; }
-
-    std::vector<std::string> tableNames() override {
-        std::vector<std::string> names;
-        if (catalog_.empty()) {
-            return names;
-        }
-        for (const auto& row : rowsOf("SELECT table_schema, table_name FROM " + quoted(catalog_) +
-                                      ".information_schema.tables WHERE table_schema <> 'information_schema' "
-                                      "AND NOT regexp_like(table_name, '^mw_[0-9]{14}_') ORDER BY 1, 2")) {
-            const auto spelt = [&](const std::string& part) {
-                return part.find_first_of(".\"") == std::string::npos ? part : quoted(part);
-            };
-            names.push_back((row[0] == schema_ ? "" : spelt(*row[0]) + '.') + spelt(*row[1]));
-        }
-        return names;
-    }
-
-    Table table(const std::string& name) override {
-        const FullName full = resolve(name);
-        Table table{.name = name};
-        table.schemaPrefix = (full.catalog == catalog_ ? "" : quoted(full.catalog) + '.') + quoted(full.schema) + '.';
-        table.sql = table.schemaPrefix + quoted(full.table);
-        const auto rowsAbout = [&](const char* view) {
-            return Statement(
-                       fmt::format(" FROM {}.information_schema.{} WHERE table_schema = ", quoted(full.catalog), view))
-                   << textValue(full.schema) << " AND table_name = " << textValue(full.table);
-        };
-        Statement query = "SELECT column_name, data_type, is_nullable, ordinal_position";
-        query.append(rowsAbout("columns")) << " UNION ALL SELECT NULL, NULL, NULL, 0";
-        for (const auto& row : rowsOf(query.append(rowsAbout("views")) << " ORDER BY 4")) {
-            if (row[0]) {
-                table.columns.emplace_back(trinoColumn(*row[0], row[1].value_or(""))).notNull = row[2] == "NO";
-            } else {
-                table.whyUnwritable = viewIsUnwritable;
+/// A cast would round a plain decimal that has more decimals than its column.
+void checkDecimals(const Table& table, const RowSet& rows) {
+    const auto scale = static_cast<std::size_t>(parseType(sql::trino().typeName({Kind::Decimal}))->scale);
+    for (std::size_t at = 0; at < table.columns.size(); ++at) {
+        for (std::size_t page = 0; table.columns[at].type.isFreeDecimal() && page < rows.rows->pages(); ++page) {
+            const Batch batch = rows.rows->read(page);
+            for (const Value value : std::span(batch.columns[at], batch.rows)) {
+                const std::string_view text = value.isNull() ? "" : value.text();
+                if (const std::size_t point = text.find('.');
+                    point != std::string_view::npos && text.find_last_not_of('0') - point > scale) {
+                    throw Failure(
+                        fmt::format("The number {} in {} has more than {} decimals. Give its column a type such "
+                                    "as decimal(38,20).",
+                                    quote(text), quote(table.name), scale));
+                }
             }
         }
-        table.exists = !table.columns.empty();
-        return table;
     }
+}
 
-    std::vector<TableColumn> describe(const Statement& query) override { return link().describe(query); }
-    std::unique_ptr<Cursor> read(const Statement& query) override { return link().read(query); }
+class TrinoDatabase : public TrinoSession, Workshop, Journal {
+public:
+    TrinoDatabase(const ConnectionSettings& settings, const Patience& patience)
+        : TrinoSession(settings, patience.stop), patience_(patience) {}
 
-    /// Trino shows no identity of a table, so one is put at the end of its comment.
-    std::string incarnation(const Table& table, bool forWriting) override {
-        const FullName full = resolve(table.name);
-        const auto rows = rowsOf(Statement("SELECT comment FROM system.metadata.table_comments WHERE catalog_name = ")
-                                 << textValue(full.catalog) << " AND schema_name = " << textValue(full.schema)
-                                 << " AND table_name = " << textValue(full.table));
-        const std::string comment = rows.empty() ? "" : rows[0][0].value_or("");
-        static const QRegularExpression tag(R"(\[mapwright \w+\])");
-        std::string found = tag.match(QString::fromStdString(comment)).captured().toStdString();
-        if (found.empty() && forWriting) {
-            found = "[mapwright " + QUuid::createUuid().toString(QUuid::Id128).left(12).toStdString() + ']';
-            execute(fmt::format("COMMENT ON TABLE {} IS {}", table.sql,
-                                quotedWith('\'', comment.empty() ? found : comment + ' ' + found)));
+    ~TrinoDatabase() override {
+        try {
+            for (const std::string& undo : undos_ | std::views::reverse) {
+                // It throws if the turn has passed to another run, whose rows the table may have by now.
+                turn_->record([](TrinoRun& /*run*/) {});
+                turn_->keeper().execute(undo);
+            }
+            for (const TrinoName& run : acknowledged_) {
+                dropTablesOf(turn_->keeper(), run);
+            }
+        } catch (const std::exception&) {
+            // What stays is a table without rows, a column without values, or the record of a run that is complete.
+            return;
         }
-        return found;
     }
 
-    void claim(const std::vector<std::string>& /*tables*/) override {}
-    void beginWrites() override { failOnRowByRow(); }
+    void claim(const std::vector<std::string>& tables) override {
+        std::ranges::transform(tables, std::back_inserter(claimed_),
+                               [this](const auto& name) { return resolve(name); });
+        earlier_ = turn().take();
+        for (TrinoRun& run : earlier_) {
+            if (run.isCutShort()) {
+                complete(run);
+            }
+        }
+    }
+
+    void beginWrites() override { isNoting_ = true; }
+
+    void define(const std::string& sql, const std::string& undo) override {
+        link().execute(sql);
+        undos_.push_back(undo);
+    }
+
+    void defineShared(const std::string& tableSql, const std::string& definition) override {
+        link().execute(fmt::format("CREATE TABLE IF NOT EXISTS {} ({})", tableSql, definition));
+    }
+
     std::int64_t execute(const Statement& statement) override {
         const std::string word = statement.opening.substr(0, statement.opening.find(' '));
         if (word == "start" || word == "commit" || word == "rollback") {
             failOnTransactionControl();
         }
-        return link().execute(statement);
+        if (word == "use" || word == "set" || word == "reset") {
+            failJob("On Trino each statement has a session of its own, so this one would have no effect. Remove it.");
+        }
+        if (!isNoting_) {
+            return link().execute(statement);
+        }
+        if (statement.isUsers) {
+            validate(statement);
+            mayHaveDefined_ = mayHaveDefined_ || word == "create" || word == "alter" || word == "drop";
+        }
+        steps_.push_back({trinoText(statement)});
+        return 0;
     }
-    void insert(const Table& table, const RowSet& rows, const Progress& progress) override {
-        link().insert(fmt::format("{} ({})", table.sql, columnList(table, rows.columns)), table, rows, progress);
+
+    void commit() override {
+        if (!steps_.empty()) {
+            turn().record([&](TrinoRun& run) { std::tie(run.job, run.input) = std::tie(job_, input_); });
+            try {
+                TrinoJournal(*this, turn().keeper(), patience_).write(turn(), steps_);
+            } catch (const CutShort&) {
+                undos_.clear();
+                throw;
+            }
+        }
+        undos_.clear();
     }
-    std::int64_t update(const Table& /*table*/, const RowSet& /*rows*/, const Progress& /*progress*/) override {
-        failOnRowByRow();
-    }
-    void remove(const Table& /*table*/, const RowSet& /*rows*/, const Progress& /*progress*/) override {
-        failOnRowByRow();
-    }
-    void commit() override {}
+
+    Workshop* workshop() override { return this; }
+    Journal* journal() override { return this; }
 
 private:
-    Link& link() {
-        if (!link_) {
-            link_ = linkToTrino(settings_, stop_);
+    TrinoTurn& turn() {
+        const TrinoName own = TrinoName::ofDatabase(settings().database);
+        if (own.schema.empty() && claimed_.empty()) {
+            failJob(fmt::format("Work tables need a schema. Set the database of {} to catalog.schema.",
+                                quote(settings().name)));
         }
-        return *link_;
+        return turn_ ? *turn_ : turn_.emplace(settings(), patience_, own.schema.empty() ? claimed_[0] : own, claimed_);
     }
 
-    [[noreturn]] static void failOnRowByRow() {
-        failJob("A table on Trino must change in one statement, which takes running the job inside Trino. Run it with "
-                "--pushdown.",
-                "connection");
-    }
-
-    FullName resolve(const std::string& name) const {
-        static const QRegularExpression threeParts(R"(\A((?:"[^"]*")+|[^."]+)\.((?:(?:"[^"]*")+|[^."]+)\..+)\z)");
-        const auto match = threeParts.match(QString::fromStdString(name).toLower());
-        const auto [schema, table] =
-            splitTableName(match.hasMatch() ? match.captured(2).toStdString() : lowerCase(name));
-        FullName full{match.hasMatch() ? splitTableName(match.captured(1).toStdString()).second : catalog_,
-                      schema.empty() ? schema_ : schema, table};
-        if (full.catalog.empty() || full.schema.empty()) {
-            failJob(fmt::format("Nothing says in which catalog and schema {} is. Set the database of {} to "
-                                "catalog.schema, or write catalog.schema.table.",
-                                quote(name), quote(settings_.name)));
+    /// A statement that fails once a table has changed cannot take that back.
+    void validate(const Statement& statement) {
+        try {
+            link().execute(Statement("EXPLAIN (TYPE VALIDATE) ").append(statement));
+        } catch (const TrinoFailure& failure) {
+            if (!mayHaveDefined_ || failure.errorName() == "SYNTAX_ERROR") {
+                throw;
+            }
         }
-        return full;
     }
 
-    ConnectionSettings settings_;
-    std::stop_token stop_;
-    std::string catalog_;
-    std::string schema_;
-    std::unique_ptr<Link> link_;
+    void complete(TrinoRun& run) {
+        if (!std::ranges::includes(turn().run().targets, run.targets)) {
+            throw Failure(fmt::format("The run of {} UTC was cut short while it wrote one of this job's tables, among "
+                                      "others. Run that job again first; or to give it up, DROP TABLE {}.",
+                                      run.time(), printable(run.record().sql())));
+        }
+        if (patience_.onWait) {
+            patience_.onWait("Completing the run of " + run.time() + " UTC, which was cut short.");
+        }
+        TrinoJournal(*this, turn().keeper(), patience_).complete(run);
+        // The record stays until its own job has seen it, which would otherwise load the same rows again.
+        dropTablesOf(turn().keeper(), run.home, true);
+    }
+
+    std::optional<EarlierRun> introduce(const std::string& job, const std::string& input) override {
+        std::tie(job_, input_) = std::tie(job, input);
+        std::optional<EarlierRun> found;
+        for (const TrinoRun& run : earlier_) {
+            if (run.job == job) {
+                found = {run.time(), run.input == input};
+                acknowledged_.push_back(run.home);
+            }
+        }
+        return found;
+    }
+
+    void change(const std::string& tableName, const std::string& sql) override {
+        steps_.push_back({sql, resolve(tableName).sql()});
+    }
+
+    const sql::Dialect& dialect() const override { return sql::trino(); }
+
+    std::string workTable(const std::string& name) override {
+        return turn().run().table(name.substr(name.find('_') + 1)).sql();
+    }
+
+    /// An Iceberg snapshot, unless the columns have changed since it was made. The turn guards the run's own tables.
+    std::optional<std::string> unchanging(const Table& table) override {
+        const TrinoName name = resolve(table.sql);
+        const auto [known, isNew] = snapshots_.try_emplace(table.sql);
+        if (std::ranges::count(claimed_, name) > 0) {
+            return table.sql;
+        }
+        try {
+            const std::string query =
+                "SELECT snapshot_id FROM " + name.beside(name.table + "$refs").sql() + " WHERE name = 'main'";
+            if (const auto rows = isNew ? rowsOf(query) : decltype(rowsOf(query))(); !rows.empty()) {
+                const std::string pinned =
+                    fmt::format("{} FOR VERSION AS OF {}", table.sql, std::stoll(rows[0][0].value_or("0")));
+                const auto isSame = [](const TableColumn& left, const TableColumn& right) {
+                    return left.name == right.name && left.declared == right.declared;
+                };
+                if (std::ranges::equal(describe("SELECT * FROM " + pinned), table.columns, isSame)) {
+                    known->second = pinned;
+                }
+            }
+        } catch (const TrinoFailure&) {
+            return std::nullopt;
+        }
+        return known->second;
+    }
+
+    void run(const std::string& sql) override {
+        turn().take();
+        link().execute(sql);
+    }
+
+    void keepUsers(const std::string& table, const sql::Printed& query) override {
+        std::ranges::for_each(dialect().keep(table, query), [this](const std::string& sql) { run(sql); });
+    }
+
+    void fill(const Table& table, const RowSet& rows) override {
+        Table typed = table;
+        for (TableColumn& column : typed.columns) {
+            column.declared = dialect().typeName(column.type);
+        }
+        checkDecimals(table, rows);
+        link().insert(table.sql, typed, rows, [](std::size_t /*rows*/) {});
+    }
+
+    Patience patience_;
+    std::vector<TrinoName> claimed_;
+    std::optional<TrinoTurn> turn_;
+    /// Dead runs that wrote some of the same tables, and the ones of them that were this job's.
+    std::vector<TrinoRun> earlier_;
+    std::vector<TrinoName> acknowledged_;
+    std::map<std::string, std::optional<std::string>> snapshots_;
+    std::string job_;
+    std::string input_;
+    bool isNoting_ = false;
+    /// One of the analyst's statements may make a table that a later one needs.
+    bool mayHaveDefined_ = false;
+    std::vector<TrinoJournal::Step> steps_;
+    std::vector<std::string> undos_;
 };
 
 } // namespace

@@ -1,4 +1,4 @@
-// Trino. It has no transactions to speak of: each statement commits, and each query has a snapshot of its own.
+// Trino as a run needs it: with turns, work tables, and a journal in place of a transaction.
 #pragma once
 
 #include "core/db/database.h"

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/db/column_limits.h"
 #include "core/db/database.h"
+#include "core/sql/dialects/dialects.h"
 
 #include <QByteArray>
 #include <QRegularExpression>
@@ -16,9 +17,14 @@ namespace mw {
 namespace {
 
 constexpr std::string_view dialect = "trino:";
+constexpr int microDigits = 6;
 
 std::string_view baseOf(std::string_view declared) {
     return declared.substr(0, declared.find_first_of("( "));
+}
+
+bool isNested(std::string_view base) {
+    return base == "array" || base == "map" || base == "row";
 }
 
 bool isInstant(std::string_view declared) {
@@ -79,6 +85,7 @@ TableColumn trinoColumn(std::string name, const std::string& declared) {
     } else if (base == "timestamp") {
         column.type = {isInstant(declared) ? Kind::TimestampTz : Kind::Timestamp};
         limitFraction(column, size < 0 ? 3 : size);
+        column.sqlReading = size > microDigits ? "stored finer" : "";
     } else if (base == "varchar" || base == "char") {
         if (size >= 0) {
             limitCharacters(column, size);
@@ -89,10 +96,17 @@ TableColumn trinoColumn(std::string name, const std::string& declared) {
     } else if (base != "unknown") {
         column.native = std::string(dialect) + declared;
         column.isSearchable = false;
+        column.sqlWriting = trinoValueOfText("{0}", column);
+        if (isNested(base)) {
+            column.sqlReading = column.sqlWriting = "stored nested";
+        } else if (base == "json") {
+            column.sqlReading = "json_format({0})";
+        }
         if (base == "uuid") {
             makeUuid(column);
         } else if (base == "varbinary") {
             makeBinary(column);
+            column.sqlReading = R"('\x' || lower(to_hex({0})))";
         } else if (isBinary(column.native)) {
             // An array of binary values travels as JSON.
             column.native = std::string(dialect) + "json";
@@ -102,23 +116,9 @@ TableColumn trinoColumn(std::string name, const std::string& declared) {
 }
 
 std::string trinoTypeFor(const Field& field) {
-    switch (field.type.kind) {
-    case Kind::Integer:
-        return "bigint";
-    case Kind::Decimal:
-        return field.type.isFreeDecimal() ? "decimal(38,16)" : field.type.name();
-    case Kind::Float:
-        return "double";
-    case Kind::Timestamp:
-        return "timestamp(6)";
-    case Kind::TimestampTz:
-        return "timestamp(6) with time zone";
-    case Kind::Boolean:
-    case Kind::Date:
-        return field.type.name();
-    default:
-        return isBinary(field.native) ? "varbinary" : field.native == "trino:uuid" ? "uuid" : "varchar";
-    }
+    return isBinary(field.native)         ? "varbinary"
+           : field.native == "trino:uuid" ? "uuid"
+                                          : sql::trino().typeName(field.type);
 }
 
 Respelling trinoRespelling(std::string_view declared) {
@@ -130,14 +130,10 @@ Respelling trinoRespelling(std::string_view declared) {
 
 std::string trinoLiteral(const Parameter& value) {
     if (!value.text) {
-        return value.type.kind == Kind::Untyped ? "NULL" : "CAST(NULL AS " + trinoTypeFor({{}, value.type}) + ')';
+        return value.type.kind == Kind::Untyped ? "NULL" : "CAST(NULL AS " + sql::trino().typeName(value.type) + ')';
     }
-    const std::string text = quotedWith('\'', *value.text);
-    if (value.type.isTextual()) {
-        return text;
-    }
-    return value.type.isFreeDecimal() ? "DECIMAL " + text
-                                      : fmt::format("CAST({} AS {})", text, trinoTypeFor({{}, value.type}));
+    return value.type.kind == Kind::Integer ? "BIGINT " + quotedWith('\'', *value.text)
+                                            : sql::trino().literal(*value.text, value.type);
 }
 
 std::string trinoValueOfText(const std::string& text, const TableColumn& column) {
@@ -145,8 +141,7 @@ std::string trinoValueOfText(const std::string& text, const TableColumn& column)
     if (base == "varbinary") {
         return fmt::format("from_hex(substr({}, 3))", text);
     }
-    const bool isJson = base == "json" || base == "array" || base == "map" || base == "row";
-    return fmt::format("CAST({} AS {})", isJson ? "json_parse(" + text + ')' : text, column.declared);
+    return base == "json" ? "json_parse(" + text + ')' : fmt::format("CAST({} AS {})", text, column.declared);
 }
 
 } // namespace mw

@@ -103,12 +103,19 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
         return nullptr;
     }
     prepareFor(load->write.pairing);
-    const sql::PrintedWrite write = printer_.print(load->write);
+    sql::PrintedWrite write = printer_.print(load->write);
     const Written written = outcomes_[node].report.written.value_or(Written());
     auto change = std::make_shared<TableChange>(*plan_.nodes[node].change);
     change->empties = false;
     auto& steps = change->pushed.emplace(PushedChange{{}, written.updated, written.deleted}).steps;
+    const auto rowsOf = [&](const sql::PrintedWrite::Action& action) {
+        return action.kind == Action::Insert   ? written.inserted
+               : action.kind == Action::Update ? written.updated
+                                               : written.deleted;
+    };
     if (!dialect_.traits().hasTransactions) {
+        std::erase_if(write.actions, [&](const auto& action) { return rowsOf(action) == 0; });
+        write.empties = write.empties && written.deleted > 0;
         if (written.inserted + written.updated + written.deleted > 0) {
             steps.push_back({ready(dialect_.merge(write))});
         }
@@ -118,10 +125,7 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
         steps.push_back({"DELETE FROM " + write.table});
     }
     for (const sql::PrintedWrite::Action& action : write.actions) {
-        const std::int64_t rows = action.kind == Action::Insert   ? written.inserted
-                                  : action.kind == Action::Update ? written.updated
-                                                                  : written.deleted;
-        if (rows > 0) {
+        if (const std::int64_t rows = rowsOf(action); rows > 0) {
             // A trigger may send an inserted row elsewhere.
             steps.push_back({ready(dialect_.apply(write, action)),
                              action.kind == Action::Insert ? std::nullopt : std::optional(rows)});

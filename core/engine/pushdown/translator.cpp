@@ -22,7 +22,8 @@ void addOutput(Translation& node, SqlProgram& program, PortRef port) {
     const SqlRows& rows = node.rowsAt(port);
     sql::Query query = node.from(rows.query, "rows");
     for (const sql::Expr& column : rows.columns) {
-        query.give(sql::nameOf(column), column);
+        query.give(sql::nameOf(column),
+                   column.type().isFreeDecimal() ? sql::call("given out", column.type(), {column}) : column);
     }
     std::ranges::copy_if(rows.order, std::back_inserter(query->order),
                          [](const sql::SortKey& key) { return !key.value.isLiteral(); });

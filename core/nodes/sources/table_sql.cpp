@@ -1,5 +1,6 @@
 #include "core/nodes/sources/table_sql.h"
 
+#include "core/db/workshop.h"
 #include "core/engine/pushdown/conversions.h"
 #include "core/nodes/sources/table_read_plan.h"
 
@@ -21,7 +22,7 @@ Expr asRead(const Expr& raw, const TableColumn& column, bool isOfQuery) {
                           : column.limits.isSingle      ? "stored single"
                           : column.type.isFreeDecimal() ? "shortest"
                                                         : "stored";
-    const Expr value = call(pattern, column.type, {raw});
+    const Expr value = call(column.sqlReading.empty() ? pattern : column.sqlReading, column.type, {raw});
     return raw.isNeverNull() ? neverNull(value) : value;
 }
 
@@ -42,7 +43,7 @@ SqlRows readQuery(const Translation& node, const TableReadPlan& plan) {
     return rows;
 }
 
-void keepNewRows(Translation& node, const TableReadPlan& plan, SqlRows& rows) {
+void keepNewRows(Translation& node, const TableReadPlan& plan, SqlRows& rows, bool isCopied) {
     const Increment& increment = *plan.increment;
     if (node.mode().isScript) {
         failJob(
@@ -57,6 +58,7 @@ void keepNewRows(Translation& node, const TableReadPlan& plan, SqlRows& rows) {
         rows.query =
             node.from(rows.query, "new").where(isNull(value) || value >= constantOf(increment.since, increment.type));
     }
+    rows.query->isKept = rows.query->isKept || isCopied;
     node.count(rows.query, {maxOf(value)}, [&increment](SqlOutcome& outcome, const SqlProgram::Values& values) {
         outcome.marks = increment.marksAfter(values[0] ? increment.read(*values[0]) : Value());
     });
@@ -94,10 +96,15 @@ SqlRows readTable(const Translation& node, const Table& table, std::size_t width
 }
 
 void translateTableSource(Translation& node, const TableReadPlan& plan) {
-    SqlRows rows =
-        plan.table.empty() ? readQuery(node, plan) : readTable(node, plan.stored, plan.stored.columns.size());
+    Table table = plan.stored;
+    const auto unchanging =
+        plan.table.empty() || node.mode().isScript ? table.sql : node.mode().home->workshop()->unchanging(table);
+    table.sql = unchanging.value_or(table.sql);
+    SqlRows rows = plan.table.empty() ? readQuery(node, plan) : readTable(node, table, table.columns.size());
     if (plan.increment) {
-        keepNewRows(node, plan, rows);
+        keepNewRows(node, plan, rows, !unchanging);
+    } else if (!unchanging) {
+        rows.query->isKept = true;
     }
     SqlRefusals refusals;
     Exprs typed;

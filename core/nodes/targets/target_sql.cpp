@@ -12,6 +12,9 @@ namespace {
 
 /// Text that stands for a type of the database's own goes back to that type, without a size that a cast would cut to.
 Expr asWritten(const Expr& value, const TableColumn& column) {
+    if (!column.sqlWriting.empty()) {
+        return call(column.sqlWriting, column.type, {value});
+    }
     if (column.native.empty()) {
         return value;
     }

@@ -6,5 +6,6 @@
 namespace mw::sql {
 
 const Dialect& postgresql();
+const Dialect& trino();
 
 } // namespace mw::sql

@@ -39,6 +39,7 @@ Patterns patterns() {
         {"shared step", "NOT MATERIALIZED "},
         {"is true", "{0} IS TRUE"},
         {"cast:boolean", "CAST(CAST({0} AS integer) AS {type})"},
+        {"cast to plain:boolean", "CAST(CAST({0} AS integer) AS {type})"},
         {"text:boolean", "CAST({0} AS text)"},
         // The server turns to an exponent at 1e15, and Mapwright at 1e16.
         {"text:float", "CASE WHEN abs({0}) >= 1e15 AND abs({0}) < 1e16 THEN CAST(CAST(CAST({0} AS text) AS numeric) AS "
