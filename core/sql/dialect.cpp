@@ -146,6 +146,9 @@ std::string Dialect::merge(const PrintedWrite& write) const {
     using Action = PrintedWrite::Kind;
     std::string sql = fmt::format("MERGE INTO {} t\nUSING {} s\nON ({})", write.table, write.changes, write.match);
     for (const PrintedWrite::Action& action : write.actions) {
+        if (action.kind == Action::Park) {
+            continue;
+        }
         sql += fmt::format("\nWHEN {}MATCHED{} THEN\n    ", action.kind == Action::Insert ? "NOT " : "",
                            action.when.empty() ? "" : " AND " + action.when);
         sql += action.kind == Action::Delete   ? "DELETE"
@@ -160,6 +163,7 @@ std::string Dialect::apply(const PrintedWrite& write, const PrintedWrite::Action
     if (action.kind != PrintedWrite::Kind::Insert) {
         PrintedWrite alone = write;
         alone.actions = {action};
+        alone.actions[0].kind = action.kind == PrintedWrite::Park ? PrintedWrite::Update : action.kind;
         return merge(alone);
     }
     return fmt::format("INSERT INTO {} ({}){}\nSELECT {}\nFROM {} s{}", write.table, joined(action.columns),

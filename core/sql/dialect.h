@@ -26,7 +26,8 @@ struct Printed {
 
 /// One change of a table as text. The table is called t, and the work table with the changes s.
 struct PrintedWrite {
-    enum Kind { Delete, Update, Insert };
+    /// A park is an update that only makes way for the real one, and so is no part of a single MERGE.
+    enum Kind { Delete, Park, Update, Insert };
 
     struct Action {
         Kind kind = Insert;

@@ -110,8 +110,8 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
     auto& steps = change->pushed.emplace(PushedChange{{}, written.updated, written.deleted}).steps;
     const auto rowsOf = [&](const sql::PrintedWrite::Action& action) {
         return action.kind == Action::Insert   ? written.inserted
-               : action.kind == Action::Update ? written.updated
-                                               : written.deleted;
+               : action.kind == Action::Delete ? written.deleted
+                                               : written.updated;
     };
     if (!dialect_.traits().hasTransactions) {
         std::erase_if(write.actions, [&](const auto& action) { return rowsOf(action) == 0; });
@@ -127,8 +127,9 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
     for (const sql::PrintedWrite::Action& action : write.actions) {
         if (const std::int64_t rows = rowsOf(action); rows > 0) {
             // A trigger may send an inserted row elsewhere.
-            steps.push_back({ready(dialect_.apply(write, action)),
-                             action.kind == Action::Insert ? std::nullopt : std::optional(rows)});
+            steps.push_back(
+                {ready(dialect_.apply(write, action)),
+                 action.kind == Action::Insert || action.kind == Action::Park ? std::nullopt : std::optional(rows)});
         }
     }
     for (const std::string& sql : written.inserted > 0 ? dialect_.afterInserting(write) : sql::Statements()) {

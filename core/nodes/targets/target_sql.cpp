@@ -86,15 +86,19 @@ void keep(Translation& node, const TargetPlan& plan, SqlChange& change) {
         nameAll(insert.values);
     }
     nameAll(change.match);
+    name("mw_is_parked", change.isParked);
+    nameAll(change.parked);
     change.rows = kept;
 }
 
 Expr meets(const Exprs& columns, const SqlChange& change, const Table* written) {
     Exprs parts;
     for (const auto& [column, value] : change.match) {
+        const Expr parked = written != nullptr ? valueOf(change.parked, column) : Expr();
         parts.push_back(keysMatch({columns[column]},
                                   {written != nullptr ? asWritten(value, written->columns[column]) : value},
-                                  change.matchesNulls));
+                                  change.matchesNulls) ||
+                        (parked.isGiven() ? change.isParked && columns[column] == parked : false));
     }
     return allOf(parts) && (change.isDelete || change.isUpdate);
 }
@@ -121,6 +125,7 @@ void write(Translation& node, const TargetPlan& plan, const SqlChange& change) {
         }
     };
     add(PrintedWrite::Delete, change.isDelete, {});
+    add(PrintedWrite::Park, change.isParked, change.parked);
     add(PrintedWrite::Update, change.isUpdate, change.updated);
     for (const SqlChange::Insert& insert : change.inserts) {
         add(PrintedWrite::Insert, insert.when, insert.values);

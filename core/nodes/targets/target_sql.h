@@ -28,6 +28,9 @@ struct SqlChange {
     sql::Expr isUpdate = false;
     Values updated;
     std::vector<Insert> inserts;
+    /// Rows that are first moved out of the way, where a unique index is checked row by row. `match` still finds them.
+    sql::Expr isParked = false;
+    Values parked;
     /// Versions of one key make room for each other.
     bool isOrdered = false;
 

@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <map>
 
 namespace mw {
 namespace {
@@ -137,18 +139,33 @@ void collectVersions(const HistoryLoadPlan& plan, const History& history, std::s
     VersionWriter inserting(plan, history, false, true,
                             {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart, InferredPart, SurrogatePart});
     TableChange& change = output.change();
-    change.updates = {closing.rowSet(output), rewriting.rowSet(output)};
-    SpoolFiller closed(*change.updates[0].rows, pageRows);
-    SpoolFiller rewritten(*change.updates[1].rows, pageRows);
+    std::deque<SpoolFiller> fillers;
+    const auto addSet = [&](const VersionWriter& writer) {
+        RowSet& rows = change.updates.emplace_back(writer.rowSet(output));
+        rows.isInKeyOrder = true;
+        fillers.emplace_back(*rows.rows, pageRows);
+    };
+    addSet(closing);
+    addSet(rewriting);
     const Type firstKey = plan.history.change.keys.input.types()[0];
+    // A version that moves to where the one before it started must wait, in a later set, until that has moved away.
+    std::map<RowNumber, std::size_t> laterSets;
     visit(history, history.updates(), inKeyOrder(history, history.updates(), firstKey),
           [&](const History::Change& update) {
-              (update.values == noRow ? closed : rewritten)
-                  .add((update.values == noRow ? closing : rewriting).encode(update));
+              std::size_t set = update.values == noRow ? 0 : 1;
+              const History::Change* earlier = &update == &history.updates()[0] ? nullptr : &update - 1;
+              if (set == 1 && earlier != nullptr && earlier->key == update.key &&
+                  history.stored().rowAt(earlier->source).from == update.row.from) {
+                  set = laterSets[update.source] =
+                      laterSets.contains(earlier->source) ? laterSets[earlier->source] + 1 : 2;
+              }
+              if (set == fillers.size()) {
+                  addSet(rewriting);
+              }
+              fillers[set].add((set == 0 ? closing : rewriting).encode(update));
           });
-    change.updates[0].isInKeyOrder = change.updates[1].isInKeyOrder = true;
-    closed.finish();
-    rewritten.finish();
+    std::ranges::for_each(fillers, &SpoolFiller::finish);
+
     SpoolFiller inserted(*change.inserts.emplace_back(inserting.rowSet(output)).rows, pageRows);
     visit(history, history.inserts(),
           plan.target.database->storesInHeaps() ? inKeyOrder(history, history.inserts(), firstKey)

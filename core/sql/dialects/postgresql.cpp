@@ -54,6 +54,7 @@ Patterns patterns() {
         {"fraction cut", "{0} - mod(CAST(extract(microseconds FROM {0}) AS integer), {1}) * INTERVAL '1 microsecond'"},
         {"end of day", "{0} + INTERVAL '23:59:59.999999'"},
         {"days later", "{0} + {1} * INTERVAL '1 day'"},
+        {"days later:date", "{0} + {1}"},
         {"matches", R"({0} COLLATE "C" ~ {1})"},
         {"plain", R"({1} COLLATE "C" ~ {2})"},
         {"not finite", "{0} IN ('NaN', 'Infinity', '-Infinity')"},

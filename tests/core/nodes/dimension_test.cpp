@@ -15,6 +15,7 @@ protected:
 private slots:
     void flagsAndKeysOfUnsortedRows();
     void lateChanges();
+    void versionMovesToWhereAnotherStarted();
     void confirmedVersionResumes();
     void firstFromPassesToTheFirstVersion();
     void overwriteCarryAndPrevious();
@@ -54,6 +55,13 @@ void DimensionTest::lateChanges() {
     expect(night("a,Nice,2024-01-14\na,Graz,2024-01-14\n"), "done t +0 ~1 -0");
     expect(versions(), "1,a,Oslo,2024-01-10,2024-01-14\n2,a,Rome,2024-01-17,\n3,a,Graz,2024-01-14,2024-01-17\n"
                        "4,a,Lima,2024-01-01,2024-01-10\n");
+}
+
+void DimensionTest::versionMovesToWhereAnotherStarted() {
+    setTarget("dimension", "id,city,at", cities);
+    expect(night("a,Rome,2024-01-30\na,Bern,2024-01-20\na,Oslo,2024-01-10\n"), "done t +3 ~0 -0");
+    expect(night("a,Oslo,2024-01-05\na,Bern,2024-01-10\na,Rome,2024-01-20\n"), "done t +0 ~3 -0");
+    expect(versions(), "1,a,Rome,2024-01-20,\n2,a,Bern,2024-01-10,2024-01-20\n3,a,Oslo,2024-01-05,2024-01-10\n");
 }
 
 void DimensionTest::confirmedVersionResumes() {

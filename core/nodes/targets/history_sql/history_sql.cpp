@@ -150,7 +150,8 @@ private:
         Query spliced = node_.from(contest.rows, "spliced");
         spliced.join(Join::NotExists, node_.from(late.events, "at_start").where(late.isRefused),
                      input_.number() == late.winner);
-        spliced.join(Join::LeftOne, outcomes.query, contest.winners.id == outcomes.id);
+        spliced.join(Join::LeftOne, outcomes.query,
+                     contest.winners.id == outcomes.id && iif(contest.wins, outcomes.isLast, outcomes.isFirst));
         spliced.join(Join::LeftOne, changes.numbers,
                      history_.sameKey(outcomes.key, changes.key) && outcomes.run == changes.run);
         const auto ending = [&](const Expr& surrogate, const Expr& flag) {
@@ -167,7 +168,7 @@ private:
         for (const SqlRows& refused : std::span(refused_).first(refused_.size() - 1)) {
             node_.recount(OutPort, refused.query, null(textType));
         }
-        node_.recount(OutPort, outcomes.query, outcomes.flag);
+        node_.recount(OutPort, node_.from(outcomes.query, "outcomes").where(outcomes.isLast), outcomes.flag);
     }
 
     Translation& node_;

@@ -7,7 +7,7 @@ using namespace sql;
 namespace {
 
 /// In their order at one time.
-enum PointKind { StoredEnd, StoredStart, Resumption, Event, Restatement };
+enum PointKind { StoredEnd, Resumption, StoredStart, Event, Restatement };
 
 class Splice {
 public:
@@ -17,6 +17,10 @@ public:
         findRuns();
         sumUpRuns();
         giveValues();
+        const SqlVersions& base = timeline_.base;
+        timeline_.isDisplaced =
+            isTrue(late.joined(node_, timeline_.query, base.key, base.number, plan_.change.keys.rules.matchNulls, "own")
+                       .advance == base.marks[StoredVersions::From]);
     }
 
     SqlTimeline timeline() const { return timeline_; }
@@ -113,12 +117,15 @@ private:
                                            opens_ && followsNone && !followsMove && !holdsStored_, "insert",
                                            opens_ || followsMove || overwrites_, "update", "unchanged"}));
         Query events = node_.from(runs_, "event_points").where(isKnown(id_));
-        const Expr isOverruled = !events_.isRestated.isAlways(false) && isKnown(lead(kind_, {{id_}, {{kind_}}}));
-        const Expr counts = events.add("mw_counts", !isOverruled);
-        Query outcomes = node_.from(events, "outcomes").where(counts);
-        timeline_.outcomes = {outcomes, outcomes.offer("event_", timeline_.key), outcomes.offer("mw_of_event", id_),
-                              outcomes.offer("mw_flag", flag),
-                              outcomes.offer("mw_in_run", iif(!(isNone_ && followsNone), timeline_.run))};
+        const bool restates = !events_.isRestated.isAlways(false);
+        const Expr isLast = restates ? events.offer("mw_is_last", isNull(lead(kind_, {{id_}, {{kind_}}}))) : true;
+        timeline_.outcomes = {events,
+                              events.offer("event_", timeline_.key),
+                              events.offer("mw_of_event", id_),
+                              events.offer("mw_flag", flag),
+                              events.offer("mw_in_run", iif(!(isNone_ && followsNone), timeline_.run)),
+                              restates ? events.offer("mw_is_first", kind_ == Event) : true,
+                              isLast};
     }
 
     void sumUpRuns() {

@@ -15,6 +15,10 @@ struct SqlTimeline {
         sql::Expr flag;
         /// Null if it belongs to no version.
         sql::Expr run;
+        /// A row that is restated has two outcomes. The second is its own, and the first that of the rows that yield to
+        /// it.
+        sql::Expr isFirst;
+        sql::Expr isLast;
     };
 
     Outcomes outcomes;
@@ -30,6 +34,8 @@ struct SqlTimeline {
     /// It is `base`; otherwise that is only the stored version before it, if there is one.
     sql::Expr isStored;
     SqlVersions base;
+    /// The next version is to start where `base` does in the table.
+    sql::Expr isDisplaced;
     /// In which new versions are numbered.
     sql::Exprs order;
 };

@@ -15,7 +15,8 @@ struct VersionRows {
     Exprs values;
     /// By VersionPart.
     Exprs parts;
-    /// For a stored row, what finds it besides its surrogate key; for a new one, its run and its order.
+    /// For a stored row, its start in the table, and as the fourth whether it is displaced; for a new one, its run and
+    /// its order.
     Exprs extras;
 };
 
@@ -93,7 +94,7 @@ private:
                 old.spelling,
                 all.values,
                 parts + Exprs{false, old.surrogate},
-                {old.marks[StoredVersions::From], null(integerType), null(integerType)}};
+                {old.marks[StoredVersions::From], null(integerType), null(integerType), all.isDisplaced}};
     }
 
     void readInferred() {
@@ -191,7 +192,7 @@ private:
     SqlChange changeOf(VersionRows changed, VersionRows added) const {
         added.extras[0] = null(type_);
         changed.extras.emplace_back("update");
-        added.extras.emplace_back("insert");
+        added.extras.insert(added.extras.end(), {false, "insert"});
         std::vector<VersionRows> branches{changed, added};
         if (plan_.unknown) {
             branches.emplace_back(memberLike(added)).extras.back() = "member";
@@ -221,6 +222,18 @@ private:
         } else {
             change.match = SqlChange::of(plan_.keys + std::vector{*plan_.parts[FromPart]},
                                          all.key + Exprs{asStored(FromPart, all.extras[0], refusals)});
+        }
+        const std::string& from = table_.columns[*plan_.parts[FromPart]].name;
+        if (std::ranges::any_of(table_.indexes, [&](const TableIndex& index) {
+                return index.isUnique && std::ranges::count(index.columns, from) > 0;
+            })) {
+            constexpr int thousandYears = 365'000;
+            SqlRefusals none;
+            change.isParked = isTrue(all.extras[3]);
+            change.parked = {
+                {*plan_.parts[FromPart],
+                 iif(change.isParked,
+                     asStored(FromPart, call("days later", type_, {all.extras[0], -thousandYears}), none))}};
         }
         change.updated =
             plan_.history.rules.isInsertOnly ? SqlChange::Values(parts.begin() + 1, parts.end()) : values + parts;
