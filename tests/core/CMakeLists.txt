@@ -20,6 +20,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 target_link_libraries(trino_protocol_test PRIVATE Qt6::Network)
+target_link_libraries(trino_cuts_test PRIVATE Qt6::Network)
 
 target_compile_definitions(expression_test PRIVATE MAPWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

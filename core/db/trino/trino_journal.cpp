@@ -35,7 +35,7 @@ void TrinoJournal::store(const TrinoName& name, const std::vector<Step>& steps) 
                        arena.filled(1, arena.text(step.table))};
         rows.rows->add(row);
     }
-    worker_.execute("CREATE TABLE " + table.sql + " (step bigint, statement varchar, changes varchar)");
+    worker_.link().execute("CREATE TABLE " + table.sql + " (step bigint, statement varchar, changes varchar)");
     worker_.insert(table, rows, [](std::size_t /*rows*/) {});
 }
 

@@ -26,16 +26,22 @@ QString lifeSignOf(const TrinoRun& run) {
 }
 
 std::chrono::seconds ageOf(const TrinoRun& run) {
-    return std::chrono::seconds(QDateTime::currentSecsSinceEpoch()) - std::chrono::seconds(std::max<std::int64_t>(run.beat, 0));
+    return std::chrono::seconds(QDateTime::currentSecsSinceEpoch()) -
+           std::chrono::seconds(std::max<std::int64_t>(run.beat, 0));
 }
 
 } // namespace
 
 TrinoTurn::TrinoTurn(const ConnectionSettings& settings, Patience patience, const TrinoName& home,
-                     const std::vector<TrinoName>& written)
-    : keeper_(settings, {}), patience_(std::move(patience)), run_(TrinoRun::starting(home, written)),
-      schemas_{run_.home}, lifeSign_(lifeSignOf(run_)) {
-    for (const TrinoName& table : written) {
+                     std::vector<TrinoName> written)
+    : keeper_(settings, {}), patience_(std::move(patience)), written_(std::move(written)) {
+    takeNewName(home);
+}
+
+void TrinoTurn::takeNewName(const TrinoName& home) {
+    run_ = TrinoRun::starting(home, written_);
+    schemas_ = {run_.home};
+    for (const TrinoName& table : written_) {
         if (const TrinoName schema = table.beside(run_.home.table); std::ranges::count(schemas_, schema) == 0) {
             schemas_.push_back(schema);
         }
@@ -68,10 +74,9 @@ std::vector<TrinoRun> TrinoTurn::take() {
     if (heart_.joinable()) {
         return {};
     }
-    lifeSign_.tryLock();
     while (true) {
+        lifeSign_.emplace(lifeSignOf(run_)).tryLock();
         isAnnounced_ = true;
-        run_.beat = QDateTime::currentSecsSinceEpoch();
         for (const TrinoName& schema : schemas_) {
             run_.announce(keeper_, schema);
         }
@@ -84,11 +89,14 @@ std::vector<TrinoRun> TrinoTurn::take() {
         withdraw();
         // By chance, so that two that have both stood back do not meet again.
         const auto nextLook = [] { return Clock::now() + 500ms + QRandomGenerator::global()->bounded(2500) * 1ms; };
-        patience_.waitFor("the run of " + *found.rival + " UTC to finish with the same tables", [&, at = nextLook()]() mutable {
-            const bool isFree = Clock::now() >= at && !survey().rival;
-            at = Clock::now() >= at ? nextLook() : at;
-            return isFree;
-        });
+        patience_.waitFor("the run of " + *found.rival + " UTC to finish with the same tables",
+                          [&, at = nextLook()]() mutable {
+                              const bool isFree = Clock::now() >= at && !survey().rival;
+                              at = Clock::now() >= at ? nextLook() : at;
+                              return isFree;
+                          });
+        // Whoever has seen the old record go may be dropping all that has its name.
+        takeNewName(run_.home);
     }
 }
 

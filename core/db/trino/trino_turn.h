@@ -16,7 +16,7 @@ class TrinoTurn {
 public:
     /// The work tables go into `home`. Contacts nothing yet.
     TrinoTurn(const ConnectionSettings& settings, Patience patience, const TrinoName& home,
-              const std::vector<TrinoName>& written);
+              std::vector<TrinoName> written);
     ~TrinoTurn();
 
     /// Returns the dead runs that had begun to write any of these tables. Does nothing the second time.
@@ -34,6 +34,7 @@ private:
         std::vector<TrinoRun> left;
     };
 
+    void takeNewName(const TrinoName& home);
     Survey survey();
     void look(const TrinoName& place, Survey& found);
     bool isDead(const TrinoRun& other);
@@ -42,12 +43,13 @@ private:
 
     TrinoSession keeper_;
     Patience patience_;
+    std::vector<TrinoName> written_;
     mutable std::mutex mutex_;
     TrinoRun run_;
     /// Its home, and then each other schema that it writes in.
     std::vector<TrinoName> schemas_;
     /// Shows a run on the same machine at once that this one has died.
-    QLockFile lifeSign_;
+    std::optional<QLockFile> lifeSign_;
     /// By run: its beat, and since when that has been the same.
     std::map<std::string, std::pair<std::int64_t, std::chrono::steady_clock::time_point>> beats_;
     bool isAnnounced_ = false;
