@@ -100,7 +100,8 @@ const SettingSpecs& connectionSettings() {
              .kind = SettingKind::Count,
              .help = "Seconds to wait for another program's lock. Runs of Mapwright wait for each other without limit.",
              .fallback = Setting::integer(15),
-             .group = "Waiting"},
+             .group = "Waiting",
+             .onlyWhen = Condition{"driver", {"sqlite", "postgresql", "mysql", "odbc"}}},
         };
     }();
     return specs;

@@ -59,6 +59,7 @@ private slots:
     void failureLeavesNothing();
     void failingStatementCanBeGivenUp();
     void runsTakeTurns();
+    void sourceThatGrowsDuringTheRunLosesNoRow();
 
 private:
     Words drivers() const override { return {"trino"}; }
@@ -178,6 +179,18 @@ void TrinoCutsTest::runsTakeTurns() {
     std::ranges::for_each(runs, [this](QProcess& each) { start(each); });
     std::ranges::for_each(runs, [](QProcess& each) { expect(outcomeOf(each), {"0", {}}); });
     expect(sql("SHOW TABLES; SELECT k, v FROM t ORDER BY 1"), "t\n1,a\n2,b\n");
+}
+
+void TrinoCutsTest::sourceThatGrowsDuringTheRunLosesNoRow() {
+    Relay relay;
+    connectionChanges = "\"port\": " + json(std::to_string(relay.serverPort()));
+    sql("CREATE TABLE s AS SELECT 1 k");
+    setJob({tableSource("in", "s", R"("incremental": {"column": "k"})"), tableTarget("t", "in", byKey)});
+    relay.awaited = "max(k)";
+    relay.action = [this] { sql("INSERT INTO s VALUES 2"); };
+    expect(runProgram(), {"0", {}});
+    QVERIFY(!relay.action);
+    expect(sql("SELECT k FROM t; SELECT mark FROM mapwright_marks"), "1\n1\n");
 }
 
 QTEST_GUILESS_MAIN(TrinoCutsTest)
