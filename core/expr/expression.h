@@ -20,6 +20,9 @@ public:
     /// Throws a Failure with the span of the first fault. `label` starts the reason of a row that it fails for.
     Expression(std::string source, const Scope& scope, Purpose purpose, const std::string& label = {});
 
+    const std::string& source() const { return source_; }
+    /// What the reason of a rejected row starts with.
+    const std::string& label() const { return label_; }
     const Term& term() const { return *term_; }
     /// Its type and spelling.
     const Field& field() const { return term_->field; }

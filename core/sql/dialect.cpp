@@ -27,6 +27,7 @@ const Patterns& standardPatterns() {
         {"text", "CAST({0} AS {type})"},
         {"text:boolean", "CASE WHEN {0?} THEN 'true' WHEN NOT {0?} THEN 'false' END"},
         {"count where", "count(*) FILTER (WHERE {0?})"},
+        {"count distinct", "count(DISTINCT {0})"},
         {"min", "min({0})"},
         {"max", "max({0})"},
         {"remainder", "mod({0}, {1})"},
@@ -47,6 +48,8 @@ const Patterns& standardPatterns() {
         {"as native", "CAST({0} AS {1})"},
         // Before the bracket of a CTE that one statement reads more than once, and that is cheap to work out again.
         {"shared step", ""},
+        // After a select that is a fence.
+        {"fence", ""},
         {"sort key", "{0}"},
         {"partition key", "{0}"},
         {"group key", "{0}"},

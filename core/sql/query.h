@@ -63,6 +63,8 @@ struct Relation {
     SortKeys order;
     /// It must be worked out once and stored, as when it draws numbers.
     bool isKept = false;
+    /// A planner must not copy its columns' definitions to where they are used, since they would grow past bounds.
+    bool isFence = false;
     /// It is a stage, or a table that was one, and so stays as it is while tables are written.
     bool isStaged = false;
     /// It is known to have no row.

@@ -210,6 +210,7 @@ std::string StatementPrinter::clauses(Select& select, const ExprPrinter& printer
     for (std::size_t at = 0; at < select.windows.size(); ++at) {
         sql += fmt::format("{}w{} AS ({})", at == 0 ? "\nWINDOW " : ",\n       ", at + 1, select.windows[at]);
     }
+    sql += relation.isFence ? dialect_.pattern("fence") : "";
     return sql + (relation.order.empty() ? "" : "\nORDER BY " + printer.order(relation.order));
 }
 

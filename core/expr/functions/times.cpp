@@ -114,11 +114,7 @@ public:
     static constexpr bool isPrepared = true;
 
     explicit Zone(Text given) {
-        std::string name(given);
-        if (const QByteArray iana = QTimeZone::windowsIdToDefaultIanaId(QByteArray::fromStdString(name));
-            !iana.isEmpty()) {
-            name = iana.toStdString();
-        }
+        const std::string name = zoneName(given);
         const auto isPlain = [](unsigned char letter) {
             return std::isalnum(letter) != 0 || Text("/_+-").find(static_cast<char>(letter)) != Text::npos;
         };
@@ -185,6 +181,11 @@ constexpr std::string_view monthName = "month";
 constexpr std::string_view dayName = "day";
 
 } // namespace
+
+std::string zoneName(Text given) {
+    const QByteArray iana = QTimeZone::windowsIdToDefaultIanaId(QByteArrayView(given).toByteArray());
+    return iana.isEmpty() ? std::string(given) : iana.toStdString();
+}
 
 std::vector<Function> timeFunctions() {
     return {

@@ -4,6 +4,8 @@
 #include "core/engine/session.h"
 #include "core/expr/cast.h"
 
+#include <algorithm>
+
 namespace mw {
 namespace {
 
@@ -68,6 +70,14 @@ void Formula::apply(Batch& batch, Refusals& refusals, std::span<const Column> to
     const Column values = value.evaluate(batch, refusals, totals);
     batch.columns.resize(std::max(batch.columns.size(), column + 1));
     batch.columns[column] = values;
+}
+
+void Formula::apply(TermSql& terms, SqlRows& rows, const Schema& out, const sql::Exprs& totals) const {
+    const sql::Expr result = terms.named(out[column].name, terms.valueOf(value, rows.columns, totals));
+    rows.query = terms.query();
+    rows.columns.resize(std::max(rows.columns.size(), column + 1));
+    rows.columns[column] = result;
+    std::erase_if(rows.uniqueBy, [&](const auto& columns) { return std::ranges::count(columns, column) > 0; });
 }
 
 std::vector<Formula> bindFormulas(Binder& binder, Schema& columns, const Schema* totalled) {

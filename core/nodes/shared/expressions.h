@@ -3,6 +3,7 @@
 
 #include "core/engine/binder.h"
 #include "core/expr/expression.h"
+#include "core/nodes/terms/term_sql.h"
 
 namespace mw {
 
@@ -33,6 +34,7 @@ struct Formula {
     std::size_t column = 0;
 
     void apply(Batch& batch, Refusals& refusals, std::span<const Column> totals = {}) const;
+    void apply(TermSql& terms, SqlRows& rows, const Schema& out, const sql::Exprs& totals = {}) const;
 };
 
 /// Of the setting `columns`. Each changes `columns`, and the next sees that.

@@ -3,6 +3,7 @@
 #include "core/engine/operator.h"
 #include "core/nodes/shared/expressions.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/sql_values.h"
 #include "core/nodes/transforms/accumulator.h"
 #include "core/store/packed.h"
 
@@ -10,11 +11,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 namespace mw {
 namespace {
 
 enum Port { Out, Rejected };
+
+constexpr const char* wayOut = "Guard the expression with CASE or NULLIF, or use a derive after this node.";
 
 struct AggregatePlan {
     Projection groupBy;
@@ -107,13 +111,13 @@ private:
             Batch failed = batch.pick({});
             failed.columns = groups;
             failed = refusals.rejected(failed);
-            throw Failure(
-                fmt::format("For {}, {}. Guard the expression with CASE or NULLIF, or use a derive after this node.",
-                            groups.empty() ? "all the rows"
-                                           : "the group " + plan_.groupBy.describe(
-                                                                {failed.columns.begin(), failed.columns.end() - 1}, 0),
-                            failed.columns.back()[0].text()),
-                "columns");
+            throw Failure(fmt::format("For {}, {}. {}",
+                                      groups.empty()
+                                          ? "all the rows"
+                                          : "the group " + plan_.groupBy.describe(
+                                                               {failed.columns.begin(), failed.columns.end() - 1}, 0),
+                                      failed.columns.back()[0].text(), wayOut),
+                          "columns");
         }
         return batch;
     }
@@ -123,6 +127,88 @@ private:
     KeyIndex groups_;
     std::deque<Accumulator> accumulators_;
 };
+
+/// Where equal values could give different results, only the first of them counts.
+bool countsFirstsOnly(const Total& total, bool isOrdered) {
+    return total.kind == Total::Kind::Sum ? total.isDistinct
+                                          : total.kind != Total::Kind::Count && isOrdered && total.type.isFreeDecimal();
+}
+
+sql::Expr totalSql(const Total& total, const sql::Expr& value, const sql::Expr& row) {
+    using namespace sql;
+    if (total.kind == Total::Kind::Count) {
+        return value.isNeverNull() && !total.isDistinct
+                   ? countRows()
+                   : neverNull(call(total.isDistinct ? "count distinct" : "count({0})", integerType, {value}));
+    }
+    // A sum of floats depends on their order.
+    return total.kind == Total::Kind::Sum
+               ? call("sum", total.type, Exprs{value} + (total.type.kind == Kind::Float ? Exprs{row} : Exprs()))
+           : total.kind == Total::Kind::Least ? minOf(value)
+                                              : maxOf(value);
+}
+
+/// The groups, with their keys and then each total as columns.
+SqlRows groupsSql(Translation& node, const AggregatePlan& plan) {
+    using namespace sql;
+    const SqlRows input = node.numbered(node.ownInput());
+    const Expr row = input.order[0].value;
+    TermSql terms(node, input.query, "addends");
+    SqlRefusals none;
+    Exprs keys = sqlOf(node, input, plan.groupBy, none);
+    std::ranges::transform(keys, keys.begin(), [&](const Expr& key) { return terms.named(nameOf(key), key); });
+    std::vector<std::pair<const Total*, Expr>> addends;
+    for (const Formula& formula : plan.formulas) {
+        for (const Total& total : formula.value.totals()) {
+            addends.emplace_back(&total, terms.named("mw_addend", terms.valueOf(formula.value, total, input.columns)));
+        }
+    }
+    const Query accepted = node.accept(input.in(terms.query()), terms.refusals(), Rejected);
+    Query firsts = accepted;
+    for (auto& [total, value] : addends) {
+        if (countsFirstsOnly(*total, node.inputSchema(0).ordered)) {
+            firsts = firsts.relation() == accepted.relation() ? node.from(accepted, "firsts") : firsts;
+            value = firsts.add("mw_first", iif(rowNumber({keys + Exprs{value}, input.order}) == 1, value));
+        }
+    }
+    SqlRows groups{node.from(firsts, "groups")};
+    const auto varies = [](const Expr& key) { return key->form == ExprNode::Form::Column; };
+    Exprs varying;
+    std::ranges::copy_if(keys, std::back_inserter(varying), varies);
+    const Exprs grouped = groups.query.groupBy(varying);
+    for (auto next = grouped.begin(); const Expr& key : keys) {
+        groups.columns.push_back(varies(key) ? *next++ : key);
+    }
+    for (const auto& [total, value] : addends) {
+        groups.columns.push_back(groups.query.add("mw_total", totalSql(*total, value, row)));
+    }
+    const Expr first = groups.query.add("mw_row", call("min", integerType, {row}));
+    groups.order = {{first}};
+    groups.isNumbered = true;
+    if (varying.empty() && !keys.empty()) {
+        groups.query = node.from(groups.query, "met").where(isKnown(first));
+    }
+    return groups;
+}
+
+void translateAggregate(Translation& node, const AggregatePlan& plan) {
+    SqlRows rows = groupsSql(node, plan);
+    const sql::Exprs all = rows.columns;
+    rows.columns.resize(plan.groupBy.size());
+    const sql::Exprs keys = rows.columns;
+    std::ranges::copy(std::views::iota(std::size_t{0}, keys.size()), std::back_inserter(rows.uniqueBy.emplace_back()));
+    TermSql terms(node, rows.query);
+    auto next = all.begin() + std::ssize(keys);
+    for (const Formula& formula : plan.formulas) {
+        const auto first = std::exchange(next, next + std::ssize(formula.value.totals()));
+        formula.apply(terms, rows, node.outputSchema(Out), {first, next});
+    }
+    const sql::Expr which =
+        keys.empty() ? "all the rows" : sql::concat({"the group ", describeValues(plan.groupBy.names(), keys)});
+    node.failWhere(rows, terms.refusals().any(),
+                   sql::concat({"For ", which, ", ", terms.refusals().reason(), ". ", wayOut}), "columns");
+    node.output(Out, rows);
+}
 
 void bindAggregate(Binder& binder) {
     const Schema& input = binder.side(Side::Input);
@@ -143,7 +229,7 @@ void bindAggregate(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, out);
     binder.output(Rejected, rejectedSchema(input));
-    binder.planned().start = Binder::factory<Aggregate>(std::move(plan));
+    binder.plan<Aggregate>(std::move(plan), translateAggregate);
 }
 
 std::string caption(const Node& node) {

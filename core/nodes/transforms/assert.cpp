@@ -16,6 +16,14 @@ struct AssertPlan {
     std::optional<Expression> message;
     std::string conditionText;
     std::int64_t fewestRows = 0;
+
+    std::string untrue() const { return quote(conditionText) + " is not true. Correct the row."; }
+    /// What stands around the number of rows, where they are too few.
+    std::pair<std::string, std::string> shortfall() const {
+        const auto constant = message ? message->term().constant.value_or(Value()) : Value();
+        return {(constant.isNull() || condition ? "" : printable(constant.text()) + ": ") + "The input has ",
+                fmt::format(", and min_rows asks for {}. Check that the feed is complete.", grouped(fewestRows))};
+    }
 };
 
 class Assert : public Operator {
@@ -42,26 +50,41 @@ public:
         if (rows_ >= plan_.fewestRows) {
             return;
         }
-        const auto constant = plan_.message ? plan_.message->term().constant.value_or(Value()) : Value();
-        throw Failure(fmt::format("{}The input has {}, and min_rows asks for {}. Check that the feed is complete.",
-                                  constant.isNull() || plan_.condition ? "" : printable(constant.text()) + ": ",
-                                  counted(rows_, "row"), grouped(plan_.fewestRows)),
-                      "min_rows");
+        const auto [before, after] = plan_.shortfall();
+        throw Failure(before + counted(rows_, "row") + after, "min_rows");
     }
 
 private:
     [[noreturn]] void failOn(Batch row) const {
         Refusals ignored;
         const Value message = plan_.message ? plan_.message->evaluate(row, ignored)[0] : Value();
-        throw Failure(row.origin(0).prefix() + (message.isNull()
-                                                    ? quote(plan_.conditionText) + " is not true. Correct the row."
-                                                    : printable(message.text())),
+        throw Failure(row.origin(0).prefix() + (message.isNull() ? plan_.untrue() : printable(message.text())),
                       "condition");
     }
 
     const AssertPlan& plan_;
     std::atomic<std::int64_t> rows_ = 0;
 };
+
+void translateAssert(Translation& node, const AssertPlan& plan) {
+    SqlRows rows = node.ownInput();
+    TermSql terms(node, rows.query);
+    const sql::Expr holds = plan.condition ? terms.valueOf(*plan.condition, rows.columns) : true;
+    rows.query = node.accept(rows.in(terms.query()), terms.refusals(), Rejected);
+    node.output(Out, rows);
+
+    TermSql failing(node, node.from(rows.query, "untrue").where(!sql::isTrue(holds)), "message");
+    const sql::Expr message = plan.message ? failing.valueOf(*plan.message, rows.columns) : sql::null(sql::textType);
+    node.failWhere(rows.in(failing.query()), true, sql::coalesce({message, plan.untrue()}), "condition");
+    if (plan.fewestRows > 0) {
+        sql::Query total = node.oneRow("total");
+        const sql::Expr count = total.add("mw_rows", node.countOf(rows.query));
+        const auto [before, after] = plan.shortfall();
+        node.failWhere(total, count < sql::number(plan.fewestRows),
+                       sql::concat({before, sql::asText(count), sql::iif(count == 1, " row", " rows"), after}),
+                       "min_rows");
+    }
+}
 
 void bindAssert(Binder& binder) {
     const Schema& input = binder.side(Side::Input);
@@ -74,7 +97,7 @@ void bindAssert(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, input);
     binder.output(Rejected, rejectedSchema(input));
-    binder.planned().start = Binder::factory<Assert>(std::move(plan));
+    binder.plan<Assert>(std::move(plan), translateAssert);
 }
 
 std::string caption(const Node& node) {

@@ -6,10 +6,13 @@
 #include "core/keyed/key_index.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
+#include "core/nodes/shared/sql_values.h"
 #include "core/store/packed.h"
 #include "core/store/spool.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace mw {
 namespace {
@@ -23,6 +26,16 @@ struct DeduplicatePlan {
     /// Empty, or the one column that orders a key's rows.
     Projection time;
     bool keepsLast = true;
+
+    std::string lacksTime() const {
+        return printable(time.names()[0]) + " is null, so the row has no place in its key's order";
+    }
+    /// Follows "The key ...".
+    std::string isInDoubt() const {
+        return fmt::format(" has different rows{}, and they come from a table, which has no order. Set order_by to a "
+                           "column that says which is the later.",
+                           time.empty() ? "" : " with the same " + time.names()[0]);
+    }
 };
 
 class Deduplicate : public Operator {
@@ -40,11 +53,7 @@ public:
         std::vector<bool> isKept(waiting_.rows());
         for (KeyId key = 0; key < keys_.size(); ++key) {
             if (!doubts_.empty() && doubts_[key].isOpen) {
-                throw Failure(fmt::format("The key {} has different rows{}, and they come from a table, which has no "
-                                          "order. Set order_by to a column that says which is the later.",
-                                          describeKey(plan_.keys, keys_.key(key)),
-                                          plan_.time.empty() ? "" : " with the same " + plan_.time.names()[0]),
-                              "order_by");
+                throw Failure("The key " + describeKey(plan_.keys, keys_.key(key)) + plan_.isInDoubt(), "order_by");
             }
             isKept[winners_[key].row] = true;
         }
@@ -121,8 +130,7 @@ private:
                                         : plan_.time.apply(input, arena, refusals)[0];
         for (std::size_t row = 0; row < input.rows; ++row) {
             if (rows.times[row].isNull()) {
-                refusals.add(row,
-                             printable(plan_.time.names()[0]) + " is null, so the row has no place in its key's order");
+                refusals.add(row, plan_.lacksTime());
             }
         }
         if (!refusals.empty()) {
@@ -185,6 +193,33 @@ private:
     LargeArray<Trace> trail_;
 };
 
+void translateDeduplicate(Translation& node, const DeduplicatePlan& plan) {
+    using namespace sql;
+    SqlRows rows = node.ownInput();
+    SqlRefusals refusals;
+    const Exprs keys = sqlOf(node, rows, plan.keys, refusals);
+    if (!plan.rules.matchNulls) {
+        refuseNullKeys(plan.keys, keys, refusals);
+    }
+    const Exprs time = sqlOf(node, rows, plan.time, refusals);
+    if (!time.empty()) {
+        refusals.add(isNull(time[0]), plan.lacksTime());
+    }
+    Query ranked = node.from(node.accept(rows, refusals, Rejected), "ranked");
+    const sql::SortKeys order = ascending(time) + rows.order;
+    const Window window{loosened(keys, plan.rules), plan.keepsLast ? reversed(order) : order};
+    const bool isUnique = hasUniqueKeys(rows, plan.keys, plan.rules);
+    const Expr place = ranked.add("mw_place", isUnique ? 1 : rowNumber(window));
+    if (!plan.input.ordered && !isUnique) {
+        node.failWhere(ranked, ranked.add("mw_in_doubt", rivalsTheFirst(window, rows.ties + time, rows.columns)),
+                       concat({"The key ", describeValues(plan.keys.names(), keys), plan.isInDoubt()}), "order_by");
+    }
+    node.output(Duplicates, rows.in(node.from(ranked, "duplicates").where(place != 1)));
+    std::ranges::transform(plan.keys.uses(), std::back_inserter(rows.uniqueBy.emplace_back()),
+                           [](const ColumnUse& use) { return *use.column; });
+    node.output(Out, rows.in(node.from(ranked).where(place == 1)));
+}
+
 void bindDeduplicate(Binder& binder) {
     DeduplicatePlan plan{.input = binder.side(Side::Input),
                          .rules = bindKeyRules(binder),
@@ -199,7 +234,7 @@ void bindDeduplicate(Binder& binder) {
     binder.output(Out, plan.input);
     binder.output(Duplicates, plan.input);
     binder.output(Rejected, rejectedSchema(plan.input));
-    binder.planned().start = Binder::factory<Deduplicate>(std::move(plan));
+    binder.plan<Deduplicate>(std::move(plan), translateDeduplicate);
 }
 
 } // namespace

@@ -33,13 +33,23 @@ private:
     const std::vector<Formula>& formulas_;
 };
 
+void translateDerive(Translation& node, const std::vector<Formula>& formulas) {
+    const SqlRows& input = node.ownInput();
+    TermSql terms(node, input.query);
+    SqlRows rows = input;
+    for (const Formula& formula : formulas) {
+        formula.apply(terms, rows, node.outputSchema(Out));
+    }
+    node.output(Out, rows.in(node.accept(input.in(terms.query()), terms.refusals(), Rejected)));
+}
+
 void bindDerive(Binder& binder) {
     Schema out = binder.side(Side::Input);
     std::vector<Formula> formulas = bindFormulas(binder, out);
     binder.stopIfFaulty();
     binder.output(Out, out);
     binder.output(Rejected, rejectedSchema(binder.side(Side::Input)));
-    binder.planned().start = Binder::factory<Derive>(std::move(formulas));
+    binder.plan<Derive>(std::move(formulas), translateDerive);
 }
 
 std::string caption(const Node& node) {

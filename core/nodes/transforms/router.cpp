@@ -79,6 +79,29 @@ private:
     const std::vector<Expression>& conditions_;
 };
 
+void translateRouter(Translation& node, const RouterPlan& plan) {
+    const SqlRows& rows = node.ownInput();
+    const std::size_t otherwise = plan.conditions.size();
+    TermSql terms(node, rows.query, "tested");
+    sql::Exprs branches;
+    for (std::size_t port = 0; port < otherwise; ++port) {
+        branches.push_back(terms.setAside(terms.valueOf(plan.conditions[port], rows.columns)));
+        branches.emplace_back(static_cast<int>(port));
+    }
+    branches.emplace_back(static_cast<int>(otherwise));
+    // One condition stays as it is, so that an index can serve it.
+    sql::Query tested = otherwise == 1 ? terms.query() : node.from(terms.query(), "routed");
+    const sql::Expr way = otherwise == 1 ? sql::Expr() : tested.add("mw_route", sql::cases(branches));
+    const sql::Query accepted = node.accept(rows.in(tested), terms.refusals(), otherwise + 1);
+    for (std::size_t port = 0; port <= otherwise; ++port) {
+        const std::string& name = node.node().ports[port].name;
+        const sql::Expr takes = way.isGiven() ? way == static_cast<int>(port)
+                                : port == 0   ? branches[0]
+                                              : !sql::isTrue(branches[0]);
+        node.output(port, rows.in(node.from(accepted, name == defaultPort ? "" : name).where(takes)));
+    }
+}
+
 } // namespace
 
 void planRouter(Binder& binder, std::vector<Expression> conditions) {
@@ -88,7 +111,7 @@ void planRouter(Binder& binder, std::vector<Expression> conditions) {
         binder.output(port, input);
     }
     binder.output(conditions.size() + 1, rejectedSchema(input));
-    binder.planned().start = Binder::factory<Router>(RouterPlan{input, std::move(conditions)});
+    binder.plan<Router>(RouterPlan{input, std::move(conditions)}, translateRouter);
 }
 
 } // namespace mw

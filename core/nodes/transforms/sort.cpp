@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/engine/binder.h"
 #include "core/engine/operator.h"
+#include "core/engine/pushdown/translation.h"
 #include "core/keyed/row_order.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/store/packed.h"
@@ -111,6 +112,24 @@ private:
     LargeArray<Value> origins_;
 };
 
+/// No step sorts: the order goes with the rows to where it matters.
+void translateSort(Translation& node, const SortPlan& plan) {
+    const SqlRows& input = node.ownInput();
+    SqlRows rows = input.in(node.from(input.query));
+    rows.order.clear();
+    for (const SortKey& key : plan.keys) {
+        const sql::Expr value = rows.query.add(plan.input[key.column].name, input.columns[key.column]);
+        if (value->form == sql::ExprNode::Form::Column) {
+            rows.order.push_back({value, key.isDescending, sql::SortKey::Nulls::Last});
+            rows.ties.push_back(value);
+        }
+    }
+    rows.isNumbered = input.isNumbered && rows.order.empty();
+    rows.order = rows.order + input.order;
+    rows.ranks = plan.input.ranks == 0 && plan.input.isFlaggedInOrder ? input.order : input.ranks;
+    node.output(Out, rows);
+}
+
 const std::string& columnOf(const Setting& key) {
     return (key.isText() ? key : key["column"]).text();
 }
@@ -130,7 +149,7 @@ void bindSort(Binder& binder) {
     Schema out = plan.input;
     out.ranks = out.ranks == 0 && out.isFlaggedInOrder ? noRow : out.ranks;
     binder.output(Out, out);
-    binder.planned().start = Binder::factory<Sort>(std::move(plan));
+    binder.plan<Sort>(std::move(plan), translateSort);
 }
 
 std::string caption(const Node& node) {

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/engine/operator.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/sql_values.h"
 #include "core/values/spelling.h"
 
 #include <fmt/core.h>
@@ -55,6 +56,31 @@ private:
 
     const UnionPlan& plan_;
 };
+
+void translateUnion(Translation& node, const UnionPlan& plan) {
+    using namespace sql;
+    const Schema& out = node.outputSchema(Out);
+    std::vector<SqlRows> parts;
+    std::vector<const Schema*> schemas;
+    for (std::size_t at = 0; at < node.inputCount(); ++at) {
+        const SqlRows& rows = node.input(at);
+        SqlRefusals refusals;
+        Exprs columns;
+        for (const ColumnUse& use : plan.columns[at].uses()) {
+            columns.push_back(passedOn(node, rows, use, out[columns.size()].type, refusals));
+        }
+        columns = columns + sqlOf(node, rows, plan.texts[at], refusals);
+        columns.push_back(refusals.reason());
+        parts.push_back(rows.in(rows.query, columns));
+        schemas.push_back(&node.inputSchema(at));
+    }
+    const SqlRows all = node.appended(parts, schemas, out.names() + node.outputSchema(Rejected).names());
+    const auto texts = all.columns.begin() + static_cast<std::ptrdiff_t>(out.size());
+    SqlRefusals refusals;
+    refusals.add(isKnown(all.columns.back()), all.columns.back());
+    const Query accepted = node.accept(all.in(all.query, {texts, all.columns.end() - 1}), refusals, Rejected);
+    node.output(Out, all.in(accepted, {all.columns.begin(), texts}));
+}
 
 Schema mergedSchema(Binder& binder, const std::vector<Schema>& inputs) {
     Schema out{.rejects = true};
@@ -119,7 +145,7 @@ void bindUnion(Binder& binder) {
     }
     binder.output(Out, out);
     binder.output(Rejected, rejectedSchema(texts));
-    binder.planned().start = Binder::factory<Union>(std::move(plan));
+    binder.plan<Union>(std::move(plan), translateUnion);
 }
 
 } // namespace

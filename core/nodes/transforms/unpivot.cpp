@@ -3,6 +3,7 @@
 #include "core/engine/binder.h"
 #include "core/engine/operator.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/shared/sql_values.h"
 #include "core/values/spelling.h"
 
 #include <algorithm>
@@ -85,6 +86,34 @@ private:
     const UnpivotPlan& plan_;
 };
 
+void translateUnpivot(Translation& node, const UnpivotPlan& plan) {
+    using namespace sql;
+    const SqlRows& input = node.ownInput();
+    const Schema& out = node.outputSchema(Out);
+    Exprs numbers;
+    Exprs names;
+    for (const std::string& name : plan.values.names()) {
+        numbers.push_back(number(std::ssize(numbers)));
+        names.emplace_back(name);
+    }
+    Query columns = node.unionOf(std::vector(names.size(), node.oneRow("one")), "columns");
+    const Expr which = columns.unite("mw_column", numbers);
+    SqlRefusals refusals;
+    Exprs branches;
+    for (const ColumnUse& use : plan.values.uses()) {
+        branches.push_back(which == numbers[branches.size() / 2]);
+        branches.push_back(passedOn(node, input, use, out[plan.place + 1].type, refusals));
+    }
+    SqlRows rows = input.in(node.from(node.accept(input, refusals, Rejected)).join(Join::Inner, columns),
+                            pick(input.columns, plan.passed));
+    rows.columns.insert(
+        rows.columns.begin() + static_cast<std::ptrdiff_t>(plan.place),
+        {columns.unite(out[plan.place].name, names), rows.query.add(out[plan.place + 1].name, cases(branches))});
+    rows.order.push_back({which});
+    rows.isNumbered = false;
+    node.output(Out, rows);
+}
+
 /// Text, where the columns have no other type in common.
 Field valueField(const Schema& listed) {
     std::optional<Type> type = listed[0].type;
@@ -120,7 +149,7 @@ void bindUnpivot(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, out);
     binder.output(Rejected, rejectedSchema(input));
-    binder.planned().start = Binder::factory<Unpivot>(std::move(plan));
+    binder.plan<Unpivot>(std::move(plan), translateUnpivot);
 }
 
 } // namespace

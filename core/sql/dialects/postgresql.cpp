@@ -1,5 +1,6 @@
 // PostgreSQL 15 and later, which has MERGE.
 #include "core/sql/dialects/dialects.h"
+#include "core/sql/dialects/functions.h"
 
 #include <QChar>
 
@@ -84,7 +85,8 @@ std::string letterRoutine(const char* name, const char* forAscii, char32_t (*cha
 class Postgresql : public Dialect {
 public:
     Postgresql()
-        : Dialect({.name = "postgresql", .title = "PostgreSQL", .framesEverything = true}, patterns(), reserved) {}
+        : Dialect({.name = "postgresql", .title = "PostgreSQL", .framesEverything = true},
+                  patterns() + postgresqlFunctions(), reserved) {}
 
     std::string typeName(Type type) const override {
         static constexpr std::array names{"text",    "text", "bigint",    "numeric",    "double precision",
@@ -102,6 +104,9 @@ public:
         }
         if (statement.find("pg_temp.mw_folded(") != std::string_view::npos) {
             routines.push_back(letterRoutine("mw_folded", "lower", QChar::toCaseFolded));
+        }
+        if (statement.find("pg_temp.mw_small(") != std::string_view::npos) {
+            routines.push_back(letterRoutine("mw_small", "lower", QChar::toLower));
         }
         if (statement.find("pg_temp.mw_capitals(") != std::string_view::npos) {
             routines.push_back(letterRoutine("mw_capitals", "upper", QChar::toUpper));
