@@ -31,6 +31,7 @@ struct Arguments {
     std::string example;
     std::string folder;
     std::string column;
+    std::string dialect;
     /// What to export, and where to.
     std::string exported;
     std::string destination;
@@ -47,6 +48,7 @@ int marksCommand(const Arguments& arguments);
 int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);
 int exportCommand(const Arguments& arguments);
+int sqlCommand(const Arguments& arguments);
 int lineageCommand(const Arguments& arguments);
 int functionsCommand(const Arguments& arguments);
 

@@ -83,6 +83,11 @@ public:
             ->check(CLI::IsMember({"job", "folder", "mapping", "command", "cron"}));
         exports.add_option("TO", arguments_.destination, "A new file, or a new or empty folder");
 
+        addJobCommand("sql", "Prints the job as a script of set-based SQL", sqlCommand)
+            .add_option("--dialect", arguments_.dialect, "postgresql, trino, oracle or sqlserver")
+            ->type_name("NAME")
+            ->required();
+
         add("functions", "Lists the functions of expressions", functionsCommand);
 
         CLI::App& example =

@@ -67,11 +67,7 @@ std::string labelOf(const SampleRow& row) {
 }
 
 bool namesTotal(const std::string& label) {
-    static constexpr std::array<std::string_view, 18> words{
-        "total",         "totals",      "grand total",    "overall total", "sum",           "summe",
-        "gesamt",        "gesamtsumme", "gesamtergebnis", "totaal",        "totale",        "totalt",
-        "total général", "итого",       "合计",           "合計",          "total general", "total geral"};
-    return std::ranges::count(words, label) > 0;
+    return std::ranges::count(totalLabels, label) > 0;
 }
 
 /// "TRAILER|000123", "(123 rows)", "End of report": shorter than the rows above, and labelled as an end or a count.

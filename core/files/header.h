@@ -3,6 +3,7 @@
 
 #include "core/values/value.h"
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,11 @@ struct SampleRow {
 /// So many of a file's first rows are enough to find its header.
 inline constexpr std::size_t sampleRows = 200;
 inline constexpr std::size_t mostTitleLines = 30;
+
+/// What a closing total is called, in small letters.
+inline constexpr std::array<std::string_view, 18> totalLabels{
+    "total",  "totals", "grand total", "overall total", "sum",   "summe", "gesamt", "gesamtsumme",   "gesamtergebnis",
+    "totaal", "totale", "totalt",      "total général", "итого", "合计",  "合計",   "total general", "total geral"};
 
 /// Null gives empty text.
 std::vector<std::string> textsOf(std::span<const Value> cells);

@@ -40,6 +40,7 @@ public:
     Translation(TranslationState& state, std::size_t node) : state_(state), index_(node) {}
 
     const PlanNode& node() const { return state_.plan.nodes[index_]; }
+    std::size_t index() const { return index_; }
     const TranslationMode& mode() const { return state_.mode; }
     const Parameters& parameters() const;
 
@@ -94,6 +95,9 @@ public:
 
     /// Works out aggregates over the rows, unless nothing is counted.
     void count(const sql::Query& rows, const sql::Exprs& totals,
+               std::function<void(SqlOutcome&, const SqlProgram::Values&)> take);
+    /// The same, even if nothing is counted.
+    void total(const sql::Query& rows, const sql::Exprs& totals,
                std::function<void(SqlOutcome&, const SqlProgram::Values&)> take);
     /// For a port whose rows are cheaper to count in another step. Counts of several steps add up.
     void countPort(std::size_t port, const sql::Query& rows, const sql::Expr& flag);

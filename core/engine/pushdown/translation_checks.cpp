@@ -76,9 +76,13 @@ Expr Translation::allows(const Limit& limit, const Expr& count, const Expr& all)
 
 void Translation::count(const Query& rows, const Exprs& totals,
                         std::function<void(SqlOutcome&, const SqlProgram::Values&)> take) {
-    if (!mode().counts || rows->isEmpty) {
-        return;
+    if (mode().counts && !rows->isEmpty) {
+        total(rows, totals, std::move(take));
     }
+}
+
+void Translation::total(const Query& rows, const Exprs& totals,
+                        std::function<void(SqlOutcome&, const SqlProgram::Values&)> take) {
     Query counted = from(rows, "count");
     counted.groupBy({});
     for (const Expr& total : totals) {

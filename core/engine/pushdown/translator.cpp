@@ -89,12 +89,19 @@ SqlProgram translate(const Plan& plan, Session& session, const TranslationMode& 
     for (std::size_t at = 0; at < plan.nodes.size(); ++at) {
         const PlanNode& planned = plan.nodes[at];
         // A target reads its stored rows itself.
-        if (planned.isHidden || (isOutside(plan, at, mode.home) && (!mode.isScript || planned.inputs.empty()))) {
+        const bool readsFile = mode.isSelfContained && !planned.files.empty();
+        if (planned.isHidden ||
+            (isOutside(plan, at, mode.home) && !readsFile && (!mode.isScript || planned.inputs.empty()))) {
             continue;
         }
         try {
             Translation node(state, at);
-            if (writesFile(planned)) {
+            if (readsFile) {
+                for (std::size_t port = 0; port < planned.ports.size(); ++port) {
+                    node.rowsAt({at, port});
+                }
+                node.finish();
+            } else if (writesFile(planned)) {
                 node.output(0, node.ownInput());
                 if (!mode.watched) {
                     addOutput(node, state.program, planned.inputs[0]);

@@ -30,6 +30,8 @@ struct TranslationMode {
     /// Otherwise no sequence is drawn from, and no table is changed.
     bool writes = false;
     bool counts = false;
+    /// The script reads its files and keeps its marks itself. Its only steps with a count each give a next mark.
+    bool isSelfContained = false;
     std::optional<PortRef> watched;
     /// By node and port. With these, what cannot happen to their rows is left out of the SQL.
     std::map<std::pair<std::size_t, std::size_t>, FilledStage> filled;

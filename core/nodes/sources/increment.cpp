@@ -133,6 +133,10 @@ std::vector<Mark> Increment::marksAfter(Value greatest) const {
     return moved;
 }
 
+sql::Expr sinceOf(std::size_t node, const Increment& increment) {
+    return sql::parameter(fmt::format("mw_since_{}", node), increment.type, {});
+}
+
 std::optional<Increment> bindIncrement(Binder& binder, const TableReadPlan& plan,
                                        const std::vector<TableColumn>& columns) {
     const Setting& setting = binder.setting("incremental");
@@ -160,6 +164,11 @@ std::optional<Increment> bindIncrement(Binder& binder, const TableReadPlan& plan
     }
     Increment increment{
         *column, type, {}, type.isTime() ? timeAs(binder.session().parameters().runTime(), type) : Value()};
+    if (*lookback > 0) {
+        increment.lookback = type.isTime()
+                                 ? print(Value::number(*lookback / microsPerSecond), {Kind::Integer}) + " seconds"
+                                 : print(Value::number(*lookback), type);
+    }
     findMarks(binder, plan, increment);
     std::optional<Int128> least;
     for (const Mark& mark : increment.marks) {

@@ -3,6 +3,7 @@
 
 #include "core/db/marks.h"
 #include "core/engine/binder.h"
+#include "core/sql/expr.h"
 
 namespace mw {
 
@@ -20,10 +21,16 @@ struct Increment {
     /// "dw.customer" for each.
     std::vector<std::string> destinations;
 
+    /// For a script: so many seconds, or a number in the output spelling. Empty for none.
+    std::string lookback;
+
     /// The marks that change if this is the greatest value read.
     std::vector<Mark> marksAfter(Value greatest) const;
     Value read(const std::string& text) const;
 };
+
+/// What stands for `since` in a script, which works it out from the marks. `node` is a place in the plan.
+sql::Expr sinceOf(std::size_t node, const Increment& increment);
 
 /// Absent if the node is not incremental. `columns` are as the database declares them.
 std::optional<Increment> bindIncrement(Binder& binder, const TableReadPlan& plan,

@@ -45,15 +45,21 @@ SqlRows readQuery(const Translation& node, const TableReadPlan& plan) {
 
 void keepNewRows(Translation& node, const TableReadPlan& plan, SqlRows& rows, bool isCopied) {
     const Increment& increment = *plan.increment;
-    if (node.mode().isScript) {
-        failJob(
-            "A script keeps no marks. Run the job with --pushdown, or read a query that takes the mark as a parameter.",
-            "incremental");
+    if (node.mode().isScript && !node.mode().isSelfContained) {
+        failJob("Only the script for PostgreSQL keeps marks. Read a query that takes the mark as a parameter, or let "
+                "Mapwright run the job.",
+                "incremental");
     }
     SqlRefusals later;
     const TableColumn& column = plan.stored.columns[increment.column];
     const Expr value = convert(node, rows.columns[increment.column],
                                {column.name, column.type, plan.raw[increment.column].spelling}, increment.type, later);
+    if (node.mode().isScript) {
+        const Expr since = sinceOf(node.index(), increment);
+        rows.query = node.from(rows.query, "new").where(isNull(since) || isNull(value) || value >= since);
+        node.total(rows.query, {maxOf(value)}, [](SqlOutcome& /*outcome*/, const SqlProgram::Values& /*values*/) {});
+        return;
+    }
     if (!increment.since.isNull()) {
         rows.query =
             node.from(rows.query, "new").where(isNull(value) || value >= constantOf(increment.since, increment.type));
