@@ -9,35 +9,8 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 namespace mw {
-
-struct TimePicture::Code {
-    /// What reading it tells.
-    enum Role {
-        Year,
-        Month,
-        Day,
-        DayOfYear,
-        Hour,
-        Hour12,
-        Minute,
-        Second,
-        Fraction,
-        Half,
-        Weekday,
-        Nothing,
-        RoleCount
-    };
-
-    std::string_view letters;
-    const char* field;
-    Role role;
-    /// Of the figures, or of a name that is cut or padded.
-    std::size_t width;
-    std::span<const std::string_view> names = {};
-};
 
 namespace {
 
@@ -177,9 +150,19 @@ TimePicture::TimePicture(std::string_view picture) {
     }
 }
 
+std::string TimePicture::Piece::name(Integer number) const {
+    std::string name(code->names[number - 1].substr(0, code->width));
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        name[at] = std::isupper(text[std::min<std::size_t>(at, 1)]) != 0 ? static_cast<char>(std::toupper(name[at]))
+                                                                         : name[at];
+    }
+    return name.append(isBare ? 0 : code->width - name.size(), ' ');
+}
+
 std::string TimePicture::print(Integer time) const {
     std::string text;
-    for (const auto& [code, spelling, isBare, field] : pieces_) {
+    for (const Piece& piece : pieces_) {
+        const auto& [code, spelling, isBare, field] = piece;
         if (code == nullptr) {
             text += spelling;
             continue;
@@ -190,13 +173,7 @@ std::string TimePicture::print(Integer time) const {
             text.append(isBare && code->role != Code::Fraction ? 0 : code->width - figures.size(), '0').append(figures);
             continue;
         }
-        std::string name(code->names[number - 1].substr(0, code->width));
-        for (std::size_t at = 0; at < name.size(); ++at) {
-            name[at] = std::isupper(spelling[std::min<std::size_t>(at, 1)]) != 0
-                           ? static_cast<char>(std::toupper(name[at]))
-                           : name[at];
-        }
-        text.append(name).append(isBare ? 0 : code->width - name.size(), ' ');
+        text += piece.name(number);
     }
     return text;
 }

@@ -4,6 +4,7 @@
 #include "core/expr/functions/time_fields.h"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,32 @@ public:
     std::string print(std::int64_t time) const;
     std::int64_t read(std::string_view text) const;
 
-    struct Code;
+    struct Code {
+        /// What reading it tells.
+        enum Role {
+            Year,
+            Month,
+            Day,
+            DayOfYear,
+            Hour,
+            Hour12,
+            Minute,
+            Second,
+            Fraction,
+            Half,
+            Weekday,
+            Nothing,
+            RoleCount
+        };
 
-private:
+        std::string_view letters;
+        const char* field;
+        Role role;
+        /// Of the figures, or of a name that is cut or padded.
+        std::size_t width;
+        std::span<const std::string_view> names = {};
+    };
+
     struct Piece {
         /// Null for text that stands for itself.
         const Code* code = nullptr;
@@ -29,8 +53,14 @@ private:
         /// It follows FM.
         bool isBare = false;
         TimeField field = nullptr;
+
+        /// Its code's name of that place, from 1, as it is printed.
+        std::string name(std::int64_t number) const;
     };
 
+    const std::vector<Piece>& pieces() const { return pieces_; }
+
+private:
     std::vector<Piece> pieces_;
 };
 

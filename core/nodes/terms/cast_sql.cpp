@@ -15,7 +15,7 @@ namespace {
 Expr fromExact(const SqlCall& call, const Expr& number, int wholeDigits) {
     const Type to = call.type();
     if (to == floatType || to.isFreeDecimal()) {
-        return widened(number, to);
+        return to == floatType ? sql::call("as float", to, {number}) : widened(number, to);
     }
     if (to == booleanType) {
         return number != 0;

@@ -133,7 +133,8 @@ Expr rounded(const SqlCall& call) {
     if (type == floatType) {
         const Expr digits = iif(call.unless(!isFinite(call[0]), "is not a finite number"),
                                 sql::call("float as decimal", freeDecimalType, {call[0]}));
-        return widened(sql::call(call.name() + " freely", freeDecimalType, {call.kept(digits), decimals}), type);
+        return sql::call("as float", type,
+                         {sql::call(call.name() + " freely", freeDecimalType, {call.kept(digits), decimals})});
     }
     const Expr number = asDecimal(call[0]);
     if (type.isFreeDecimal()) {
@@ -186,7 +187,7 @@ Expr fittedSql(const SqlCall& call, const Expr& number, int wholeDigits, const s
     const Expr kept = call.kept(number);
     const Expr beyond = type == integerType
                             ? isOutside(kept, INT64_MIN, INT64_MAX)
-                            : sql::call("abs({0})", kept.type(), {kept}) >
+                            : sql::call("abs({0})", kept.type(), {asDecimal(kept)}) >
                                   literal((room == 0 ? "0" : std::string(room, '9')) + (type.scale > 0 ? "." : "") +
                                               std::string(type.scale, '9'),
                                           type);

@@ -33,9 +33,15 @@ Expr SqlCall::interval(const Expr& months, const Expr& micros) const {
     return micros;
 }
 
+SqlCall SqlCall::attempt() const {
+    SqlCall copy = *this;
+    copy.rejects_ = false;
+    return copy;
+}
+
 Expr SqlCall::unless(const Expr& fault, const std::string& why) const {
     const Expr found = kept(fault);
-    if (term_.cast.isTry || found.isAlways(false)) {
+    if (!rejects_ || found.isAlways(false)) {
         return !found;
     }
     constexpr std::size_t mostShown = 4;

@@ -15,7 +15,7 @@ inline constexpr Type wideIntegerType{Kind::Decimal, 19};
 class SqlCall {
 public:
     SqlCall(TermSql& owner, const Term& term, sql::Exprs values)
-        : owner_(owner), term_(term), values_(std::move(values)) {}
+        : owner_(owner), term_(term), values_(std::move(values)), rejects_(!term.cast.isTry) {}
 
     const Term& term() const { return term_; }
     Type type() const { return term_.type(); }
@@ -37,6 +37,8 @@ public:
     sql::Expr kept(const sql::Expr& value) const { return owner_.kept(value); }
     /// Refuses the rows that have the fault and no null argument. Returns the condition of not having it.
     sql::Expr unless(const sql::Expr& fault, const std::string& why) const;
+    /// The same call, but its faults refuse no row.
+    SqlCall attempt() const;
     /// Refuses the job. `why` finishes the sentence "this part of the expression ...".
     [[noreturn]] void refuseJob(const std::string& why) const;
     /// The dialect's pattern of the function's own name.
@@ -48,6 +50,7 @@ private:
     TermSql& owner_;
     const Term& term_;
     sql::Exprs values_;
+    bool rejects_;
 };
 
 /// By a function's own name. One that is not listed is `direct`.
@@ -60,6 +63,8 @@ SqlFunctions patternSql();
 SqlFunctions timeSql();
 SqlFunctions formatSql();
 
+/// substring with a pattern.
+sql::Expr firstGroupSql(const SqlCall& call);
 /// Of a Cast or a Conversion.
 sql::Expr castSql(const SqlCall& call);
 /// Reads text in the spellings that SQL can judge. Gives the value, and the condition that the text is not one.

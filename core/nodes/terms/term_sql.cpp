@@ -34,6 +34,12 @@ bool mayFail(const Expr& value) {
                               std::ranges::any_of(value->arguments, mayFail));
 }
 
+/// A collation that is written out may not meet another, and that of a column gives way.
+bool hasOwnCollation(const Expr& value) {
+    return !isLeaf(value) && value.type().isTextual() &&
+           (value->name.starts_with("regexp_") || std::ranges::any_of(value->arguments, hasOwnCollation));
+}
+
 /// Whether it has more parts than `budget`, once a planner has put each column's definition in its place.
 bool outgrows(const Expr& value, int& budget) {
     const auto owner = value->owner.lock();
@@ -115,7 +121,9 @@ Expr TermSql::named(const std::string& name, const Expr& value) {
 
 Expr TermSql::kept(const Expr& value) {
     constexpr int deepestRepeated = 2;
-    return isDeeperThan(value, deepestRepeated) || (mayFail(value) && !path_.empty()) ? named("mw_part", value) : value;
+    return isDeeperThan(value, deepestRepeated) || hasOwnCollation(value) || (mayFail(value) && !path_.empty())
+               ? named("mw_part", value)
+               : value;
 }
 
 void TermSql::refuse(const Expr& when, const Expr& reason) {

@@ -56,7 +56,7 @@ Expr after(const SqlCall& call, const Expr& text, const Expr& count) {
 
 Expr substring(const SqlCall& call) {
     if (call.typeOf(1).isTextual()) {
-        return patternSql().at("first group")(call);
+        return firstGroupSql(call);
     }
     if (call.size() == 2) {
         return after(call, call[0], sumOf({call[1]}, 1));

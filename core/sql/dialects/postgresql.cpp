@@ -2,8 +2,6 @@
 #include "core/sql/dialects/dialects.h"
 #include "core/sql/dialects/functions.h"
 
-#include <QChar>
-
 #include <fmt/core.h>
 
 #include <array>
@@ -73,15 +71,6 @@ Patterns patterns() {
     };
 }
 
-/// Letter for letter, and whatever the server's locale.
-std::string letterRoutine(const char* name, const char* forAscii, char32_t (*change)(char32_t)) {
-    const auto [from, to] = letterTable(change);
-    return fmt::format("CREATE OR REPLACE FUNCTION pg_temp.{0}(given text) RETURNS text LANGUAGE sql IMMUTABLE RETURN\n"
-                       "    CASE WHEN octet_length(given) = length(given) THEN {1}(given COLLATE \"C\")\n"
-                       "         ELSE translate({1}(given COLLATE \"C\"), '{2}', '{3}') END COLLATE \"default\"",
-                       name, forAscii, from, to);
-}
-
 class Postgresql : public Dialect {
 public:
     Postgresql()
@@ -96,20 +85,11 @@ public:
     }
 
     Statements routinesFor(std::string_view statement) const override {
-        Statements routines;
+        Statements routines = postgresqlRoutines(statement);
         if (statement.find("pg_temp.mw_fail(") != std::string_view::npos) {
             routines.emplace_back(
                 "CREATE OR REPLACE FUNCTION pg_temp.mw_fail(message text) RETURNS text LANGUAGE plpgsql "
                 "AS\n    $$ BEGIN RAISE EXCEPTION '%', message; END $$");
-        }
-        if (statement.find("pg_temp.mw_folded(") != std::string_view::npos) {
-            routines.push_back(letterRoutine("mw_folded", "lower", QChar::toCaseFolded));
-        }
-        if (statement.find("pg_temp.mw_small(") != std::string_view::npos) {
-            routines.push_back(letterRoutine("mw_small", "lower", QChar::toLower));
-        }
-        if (statement.find("pg_temp.mw_capitals(") != std::string_view::npos) {
-            routines.push_back(letterRoutine("mw_capitals", "upper", QChar::toUpper));
         }
         return routines;
     }

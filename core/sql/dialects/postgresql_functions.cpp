@@ -1,9 +1,68 @@
 // The functions of expressions in PostgreSQL.
 #include "core/sql/dialects/functions.h"
 
+#include <QString>
+
 #include <fmt/core.h>
 
 namespace mw::sql {
+namespace {
+
+/// Letter for letter, and whatever the server's locale.
+std::string letterRoutine(const char* name, const char* forAscii, char32_t (*change)(char32_t)) {
+    const auto [from, to] = letterTable(change);
+    return fmt::format("CREATE OR REPLACE FUNCTION pg_temp.{0}(given text) RETURNS text LANGUAGE sql IMMUTABLE RETURN\n"
+                       "    CASE WHEN octet_length(given) = length(given) THEN {1}(given COLLATE \"C\")\n"
+                       "         ELSE translate({1}(given COLLATE \"C\"), '{2}', '{3}') END COLLATE \"default\"",
+                       name, forAscii, from, to);
+}
+
+/// The characters, as they stand between the brackets of a regular expression.
+std::string rangesOf(bool (*isMember)(char32_t)) {
+    std::u32string ranges;
+    for (char32_t letter = 1; letter <= QChar::LastValidCodePoint; ++letter) {
+        if (isMember(letter) && (!isMember(letter - 1) || !isMember(letter + 1))) {
+            ranges.append(isMember(letter - 1) ? U"-" : U"").append(1, letter);
+        }
+    }
+    return QString::fromStdU32String(ranges).toStdString();
+}
+
+std::string categoryRoutine() {
+    return fmt::format(
+        "CREATE OR REPLACE FUNCTION pg_temp.mw_category(code text) RETURNS text LANGUAGE sql IMMUTABLE RETURN\n"
+        "    CASE code WHEN 'L' THEN '{}'\n    WHEN 'N' THEN '{}'\n    WHEN 'Lu' THEN '{}'\n    WHEN 'Ll' THEN '{}' "
+        "END",
+        rangesOf(QChar::isLetter), rangesOf(QChar::isNumber), rangesOf(QChar::isUpper), rangesOf(QChar::isLower));
+}
+
+constexpr const char* initialsRoutine =
+    R"(CREATE OR REPLACE FUNCTION pg_temp.mw_initials(given text) RETURNS text LANGUAGE sql IMMUTABLE STRICT RETURN
+    CASE WHEN octet_length(given) = length(given) THEN initcap(given COLLATE "C") COLLATE "default" ELSE (
+        SELECT string_agg(CASE WHEN substr(' ' || given, place, 1) COLLATE "C"
+                                    ~ ('[' || pg_temp.mw_category('L') || pg_temp.mw_category('N') || ']')
+                               THEN pg_temp.mw_small(substr(given, place, 1))
+                               ELSE pg_temp.mw_capitals(substr(given, place, 1)) END, '' ORDER BY place)
+        FROM generate_series(1, length(given)) place) COLLATE "default" END)";
+
+} // namespace
+
+Statements postgresqlRoutines(std::string_view statement) {
+    static const std::map<std::string_view, std::string (*)()> routines{
+        {"pg_temp.mw_capitals(", [] { return letterRoutine("mw_capitals", "upper", QChar::toUpper); }},
+        {"pg_temp.mw_category(", categoryRoutine},
+        {"pg_temp.mw_folded(", [] { return letterRoutine("mw_folded", "lower", QChar::toCaseFolded); }},
+        {"pg_temp.mw_small(", [] { return letterRoutine("mw_small", "lower", QChar::toLower); }}};
+    const bool hasInitials = statement.find("pg_temp.mw_initials(") != std::string_view::npos;
+    Statements needed;
+    for (const auto& [name, define] : routines) {
+        if (statement.find(name) != std::string_view::npos ||
+            (hasInitials && std::string_view(initialsRoutine).find(name) != std::string_view::npos)) {
+            needed.push_back(define());
+        }
+    }
+    return needed + (hasInitials ? Statements{initialsRoutine} : Statements());
+}
 
 Patterns postgresqlFunctions() {
     Patterns patterns{
@@ -50,7 +109,8 @@ Patterns postgresqlFunctions() {
         {"log", "log({0})"},
         {"log to base", "CAST(log(round(CAST(CAST({0} AS text) AS numeric), 350), CAST(CAST({1} AS text) AS numeric)) "
                         "AS double precision)"},
-        {"number picture", "to_char({0}, {1})"},
+        {"as float", "CAST({0} AS {type})"},
+        {"to_char of a number", "to_char({0}, {1})"},
 
         {"count of characters", "CAST({0} AS integer)"},
         {"length", "length({0})"},
@@ -83,6 +143,10 @@ Patterns postgresqlFunctions() {
         {"chr", "chr(CAST({0} AS integer))"},
         {"is_spaces",
          R"({0} COLLATE "C" ~ '^[\t-\r \u0085\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000]+$')"},
+        {"like", R"({0} COLLATE "C" LIKE {1})"},
+        {"like any", R"({0} COLLATE "C" LIKE {1} ESCAPE {2})"},
+        {"unicode category", "pg_temp.mw_category({0})"},
+        {"regexp_like", R"({0} COLLATE "C" ~ {1})"},
         {"md5", "md5({0})"},
         {"sha1", "!has no SHA-1 of its own. Use sha256 or md5, or run the job locally."},
         {"sha256", "encode(sha256(convert_to({0}, 'UTF8')), 'hex')"},
@@ -110,6 +174,13 @@ Patterns postgresqlFunctions() {
     }
     for (const char* unit : {"year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"}) {
         patterns[fmt::format("start of {}", unit)] = fmt::format("date_trunc('{}', {{0}})", unit);
+    }
+    for (const std::string kind : {"", " longest"}) {
+        patterns["regexp_count" + kind] = R"(regexp_count({0} COLLATE "C", {1}))";
+        patterns["regexp_replace" + kind] = R"(regexp_replace({0} COLLATE "C", {1}, {3}, {5}) COLLATE "default")";
+        patterns["regexp_substr" + kind] = R"(regexp_substr({0} COLLATE "C", {1}, 1, 1, '', {3}) COLLATE "default")";
+        patterns["regexp_substr further" + kind] =
+            R"(regexp_substr({0} COLLATE "C", {1}, CAST({4} AS integer), CAST({5} AS integer), '', {3}) COLLATE "default")";
     }
     return patterns;
 }

@@ -1,5 +1,6 @@
 // Trino, with tables in Iceberg. It has no temporary tables and no transactions, and works a CTE out at each use.
 #include "core/sql/dialects/dialects.h"
+#include "core/sql/dialects/functions.h"
 
 #include <QChar>
 
@@ -118,7 +119,7 @@ class Trino : public Dialect {
 public:
     Trino()
         : Dialect({.name = "trino", .title = "Trino", .hasTransactions = false, .longestName = 128, .mostStages = 40},
-                  patterns(), reserved) {}
+                  patterns() + trinoFunctions(), reserved) {}
 
     std::string typeName(Type type) const override {
         static constexpr std::array names{"varchar",        "varchar",      "bigint",
