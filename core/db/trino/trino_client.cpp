@@ -85,7 +85,8 @@ TrinoClient::TrinoClient(const ConnectionSettings& settings)
       http_(settings, isSecure(settings)) {}
 
 TrinoQuery::TrinoQuery(TrinoClient& client, const std::string& sql, std::stop_token stop, OnAccepted onAccepted)
-    : client_(client), stop_(std::move(stop)), onAccepted_(std::move(onAccepted)), sql_(QByteArray::fromStdString(sql)), url_(client.address_) {
+    : client_(client), stop_(std::move(stop)), onAccepted_(std::move(onAccepted)), sql_(QByteArray::fromStdString(sql)),
+      url_(client.address_) {
     throwIfStopped(stop_);
     ask();
 }

@@ -67,11 +67,13 @@ std::optional<bool> TrinoJournal::isInSnapshots(const Step& step) {
     }
     const TrinoName table = keeper_.resolve(step.table);
     try {
-        const auto found = keeper_.rowsOf(
-            Statement("SELECT bool_or(element_at(summary, 'trino_query_id') = ")
-            << textValue(query_) << "), min_by(parent_id, committed_at) IS NOT NULL AND "
-            << "date_format(min(committed_at) AT TIME ZONE 'UTC', '%Y%m%d_%H%i%s') > " << textValue(query_) << " FROM "
-            << table.beside(table.table + "$snapshots").sql()).at(0);
+        const auto found =
+            keeper_
+                .rowsOf(Statement("SELECT bool_or(element_at(summary, 'trino_query_id') = ")
+                        << textValue(query_) << "), min_by(parent_id, committed_at) IS NOT NULL AND "
+                        << "date_format(min(committed_at) AT TIME ZONE 'UTC', '%Y%m%d_%H%i%s') > " << textValue(query_)
+                        << " FROM " << table.beside(table.table + "$snapshots").sql())
+                .at(0);
         return found[0] != "true" && found[1] == "true" ? std::nullopt : std::optional(found[0] == "true");
     } catch (const TrinoFailure&) {
         return std::nullopt;
@@ -89,8 +91,9 @@ bool TrinoJournal::hasLanded(const Step& step) {
             }
             // A query that is cancelled while it commits may still get through.
             const auto known = keeper_.rowsOf(
-                Statement("SELECT state, error_code IN ('USER_CANCELED', 'ADMINISTRATIVELY_KILLED', 'ABANDONED_QUERY'), "
-                          R"("end" < now() - INTERVAL '3' SECOND FROM system.runtime.queries WHERE query_id = )")
+                Statement(
+                    "SELECT state, error_code IN ('USER_CANCELED', 'ADMINISTRATIVELY_KILLED', 'ABANDONED_QUERY'), "
+                    R"("end" < now() - INTERVAL '3' SECOND FROM system.runtime.queries WHERE query_id = )")
                 << textValue(query_));
             const std::string state = known.empty() ? "" : known[0][0].value_or("");
             const bool wasCancelled = state == "FAILED" && known[0][1] == "true";
@@ -121,11 +124,12 @@ void TrinoJournal::failCutShort(const TrinoRun& run, const std::vector<Step>& st
             written.push_back(printable(keeper_.resolve(step.table).table));
         }
     }
-    const std::string next = done_ >= steps.size()        ? "its end"
-                             : steps[done_].table.empty() ? quote(steps[done_].sql)
-                                                          : "the table " + quote(keeper_.resolve(steps[done_].table).table);
-    throw CutShort(fmt::format("{} at {}. {} {}Run the job again to complete it; or to give it up, DROP TABLE {}.", start,
-                               next, reason, written.empty() ? "" : "Written already: " + joined(written) + ". ",
+    const std::string next = done_ >= steps.size() ? "its end"
+                             : steps[done_].table.empty()
+                                 ? quote(steps[done_].sql)
+                                 : "the table " + quote(keeper_.resolve(steps[done_].table).table);
+    throw CutShort(fmt::format("{} at {}. {} {}Run the job again to complete it; or to give it up, DROP TABLE {}.",
+                               start, next, reason, written.empty() ? "" : "Written already: " + joined(written) + ". ",
                                TrinoRun{run.home, true}.record().sql()));
 }
 

@@ -113,7 +113,7 @@ std::unique_ptr<Cursor> TrinoLink::read(const Statement& query) {
 /// The protocol has no way in for rows but a statement's text. Trino plans one long text far sooner than a long
 /// VALUES. Each statement commits.
 void TrinoLink::insert(const std::string& target, const Table& table, const RowSet& rows,
-            const Database::Progress& progress) {
+                       const Database::Progress& progress) {
     std::vector<Type> types;
     std::vector<std::string> values;
     for (const std::size_t column : rows.columns) {

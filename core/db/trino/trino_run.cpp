@@ -30,8 +30,14 @@ std::vector<std::string> tablesStartingWith(Database& trino, const TrinoName& st
 }
 
 std::string noteOf(const TrinoRun& run) {
-    Json note{{"catalog", run.home.catalog}, {"schema", run.home.schema}, {"targets", run.targets}, {"beat", run.beat},
-              {"job", run.job},              {"input", run.input},        {"query", run.query},     {"done", run.isDone}};
+    Json note{{"catalog", run.home.catalog},
+              {"schema", run.home.schema},
+              {"targets", run.targets},
+              {"beat", run.beat},
+              {"job", run.job},
+              {"input", run.input},
+              {"query", run.query},
+              {"done", run.isDone}};
     if (run.step) {
         note["step"] = *run.step;
     }
@@ -80,7 +86,8 @@ TrinoRun TrinoRun::starting(const TrinoName& schema, const std::vector<TrinoName
                  .beat = now.toSecsSinceEpoch()};
     // A comment has room for about 2,000 characters.
     for (const TrinoName& table : written) {
-        run.targets.push_back(QCryptographicHash::hash(table.sql(), QCryptographicHash::Sha256).toHex().left(8).toStdString());
+        run.targets.push_back(
+            QCryptographicHash::hash(table.sql(), QCryptographicHash::Sha256).toHex().left(8).toStdString());
     }
     std::ranges::sort(run.targets);
     run.targets.erase(std::unique(run.targets.begin(), run.targets.end()), run.targets.end());

@@ -46,10 +46,10 @@ std::vector<std::string> TrinoSession::tableNames() {
     const auto spelt = [&](const std::string& part) {
         return part.find_first_of(".\"") == std::string::npos ? part : quoted(part);
     };
-    for (const auto& row : rowsOf(fmt::format(
-             "SELECT table_schema, table_name FROM {}.information_schema.tables WHERE table_schema <> "
-             "'information_schema' AND NOT regexp_like(table_name, '{}') ORDER BY 1, 2",
-             quoted(defaults_.catalog), trinoWorkPrefix))) {
+    for (const auto& row :
+         rowsOf(fmt::format("SELECT table_schema, table_name FROM {}.information_schema.tables WHERE table_schema <> "
+                            "'information_schema' AND NOT regexp_like(table_name, '{}') ORDER BY 1, 2",
+                            quoted(defaults_.catalog), trinoWorkPrefix))) {
         names.push_back((row[0] == defaults_.schema ? "" : spelt(*row[0]) + '.') + spelt(*row[1]));
     }
     return names;
@@ -59,7 +59,8 @@ Table TrinoSession::table(const std::string& name) {
     const TrinoName full = resolve(name);
     Table table{.name = name, .sql = full.sql(), .schemaPrefix = full.schemaSql() + '.'};
     const auto rowsAbout = [&](const char* view) {
-        return Statement(fmt::format(" FROM {}.information_schema.{} WHERE table_schema = ", quoted(full.catalog), view))
+        return Statement(
+                   fmt::format(" FROM {}.information_schema.{} WHERE table_schema = ", quoted(full.catalog), view))
                << textValue(full.schema) << " AND table_name = " << textValue(full.table);
     };
     Statement query = "SELECT column_name, data_type, is_nullable, ordinal_position";
