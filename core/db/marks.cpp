@@ -1,5 +1,6 @@
 #include "core/db/marks.h"
 
+#include "core/db/table_names.h"
 #include "core/db/table_writer.h"
 
 #include <set>
@@ -9,16 +10,10 @@ namespace {
 
 constexpr const char* marksName = "mapwright_marks";
 
-/// Without its schema and catalog.
-std::string bareName(const Table& table) {
-    return splitTableName(table.sql.substr(table.sql.starts_with(table.schemaPrefix) ? table.schemaPrefix.size() : 0))
-        .second;
-}
-
 Statement rowOf(Database& database, const Table& table, const std::string& sourceKey) {
     return Statement(" FROM " + table.schemaPrefix + database.quoted(marksName) + " WHERE " +
                      database.quoted("target_table") + " = ")
-           << textValue(bareName(table)) << " AND " << database.quoted("source_key") << " = " << textValue(sourceKey);
+           << textValue(nameAsGiven(table).name) << " AND " << database.quoted("source_key") << " = " << textValue(sourceKey);
 }
 
 Table findMarks(Database& database, const Table& table) {
@@ -65,7 +60,7 @@ void writeMark(const Mark& mark) {
     if (mark.value) {
         const std::string incarnation = database.incarnation(mark.table, true);
         database.execute(Statement("INSERT INTO " + mark.table.schemaPrefix + database.quoted(marksName) + " VALUES (")
-                         << textValue(bareName(mark.table)) << ", " << textValue(mark.sourceKey) << ", "
+                         << textValue(nameAsGiven(mark.table).name) << ", " << textValue(mark.sourceKey) << ", "
                          << textValue(mark.source) << ", " << textValue(*mark.value) << ", " << textValue(incarnation)
                          << ")");
     }

@@ -18,7 +18,7 @@ struct Offer {
 };
 
 std::vector<Offer> offers() {
-    return {{sql::postgresql(), script::psql}};
+    return {{sql::postgresql(), script::psql}, {sql::trino(), script::trinoCli}};
 }
 
 } // namespace

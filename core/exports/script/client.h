@@ -79,5 +79,6 @@ protected:
 };
 
 std::unique_ptr<Client> psql(Context& context);
+std::unique_ptr<Client> trinoCli(Context& context);
 
 } // namespace mw::script

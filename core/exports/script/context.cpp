@@ -1,6 +1,7 @@
 #include "core/exports/script/context.h"
 
 #include "core/base/text.h"
+#include "core/db/table_names.h"
 #include "core/engine/pushdown/translator.h"
 #include "core/sql/expr_printer.h"
 
@@ -92,8 +93,7 @@ void Context::checkUsersSql(const std::string& sql) const {
 }
 
 std::string Context::tableName(const Table& table) const {
-    const auto [schema, name] = splitTableName(table.sql);
-    return dialect.tableName({splitTableName(table.name).first.empty() ? "" : schema, name});
+    return dialect.tableName(nameAsGiven(table));
 }
 
 std::string comment(std::string_view text) {

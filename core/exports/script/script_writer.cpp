@@ -42,7 +42,6 @@ public:
         body += steps();
         body += files();
         body += loads();
-        const std::string ending = client_.commit();
         body.insert(0, askedParameters());
         const std::string declared = declaredParameters();
         std::vector<const Table*> targets;
@@ -51,7 +50,7 @@ public:
         return header() + client_.settings() + section("Parameters", declared) + staging_ + '\n' + start +
                section("Functions that last as long as the session",
                        client_.statements(context_.dialect.routinesFor(body))) +
-               body + '\n' + ending;
+               body + '\n' + client_.commit();
     }
 
 private:

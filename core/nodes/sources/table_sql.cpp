@@ -1,5 +1,6 @@
 #include "core/nodes/sources/table_sql.h"
 
+#include "core/db/table_names.h"
 #include "core/db/workshop.h"
 #include "core/engine/pushdown/conversions.h"
 #include "core/nodes/sources/table_read_plan.h"
@@ -74,9 +75,8 @@ void keepNewRows(Translation& node, const TableReadPlan& plan, SqlRows& rows, bo
 
 Query tableAsItIs(const Translation& node, const Table& table) {
     Query raw(Relation::Form::Table, node.node().id, table.name);
-    const auto [schema, name] = splitTableName(table.sql);
-    const bool hasSchema = !splitTableName(table.name).first.empty();
-    raw->table = {hasSchema ? schema : "", name, node.mode().isScript ? "" : table.sql};
+    raw->table = nameAsGiven(table);
+    raw->table.sql = node.mode().isScript ? raw->table.sql : table.sql;
     for (const TableColumn& column : table.columns) {
         raw.declare(column.name, column.type, column.notNull);
     }
