@@ -13,7 +13,8 @@ constexpr const char* marksName = "mapwright_marks";
 Statement rowOf(Database& database, const Table& table, const std::string& sourceKey) {
     return Statement(" FROM " + table.schemaPrefix + database.quoted(marksName) + " WHERE " +
                      database.quoted("target_table") + " = ")
-           << textValue(nameAsGiven(table).name) << " AND " << database.quoted("source_key") << " = " << textValue(sourceKey);
+           << textValue(nameAsGiven(table).name) << " AND " << database.quoted("source_key") << " = "
+           << textValue(sourceKey);
 }
 
 Table findMarks(Database& database, const Table& table) {

@@ -54,6 +54,7 @@ const Patterns& standardPatterns() {
         {"partition key", "{0}"},
         {"group key", "{0}"},
         {"no order", ""},
+        {"unordered neighbours", ""},
         {"no table", ""},
         {"draw", "!has no sequences. Remove the setting sequence, and keys count up from the table's greatest."},
     };

@@ -166,6 +166,10 @@ std::string ExprPrinter::window(const Expr& expr) const {
     }
     if (!sorted.empty()) {
         parts.push_back("ORDER BY " + sorted);
+    } else if (const std::string& name = expr->arguments[0]->name;
+               name.starts_with("lag(") || name.starts_with("lead(")) {
+        parts.emplace_back(dialect_.pattern("unordered neighbours"));
+        std::erase(parts, "");
     }
     if (over.isWhole && !sorted.empty()) {
         parts.emplace_back("ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING");

@@ -38,9 +38,10 @@ public:
 
     std::string ask(const sql::Expr& parameter, const std::string& query) override {
         const std::string message = "The query of the parameter " + parameter->name + " must give one row.";
-        return keep(tableOf(parameter),
-                    {.columns = typed("IF(count(*) = 1, arbitrary(answer), fail(" + context_.text(message) + "))", parameter),
-                     .from = "\nFROM (\n" + query + "\n) asked (answer)"});
+        return keep(
+            tableOf(parameter),
+            {.columns = typed("IF(count(*) = 1, arbitrary(answer), fail(" + context_.text(message) + "))", parameter),
+             .from = "\nFROM (\n" + query + "\n) asked (answer)"});
     }
 
     std::string workTable(const std::string& name) override {

@@ -98,6 +98,7 @@ Patterns patterns() {
         // $ would also match before a line break at the end.
         {"matches", "regexp_like(replace({0}, chr(10), '#'), {1})"},
         {"plain", "regexp_like(replace({1}, chr(10), '#'), {2})"},
+        {"unordered neighbours", "ORDER BY 1"},
         {"count where", "count_if({0?})"},
         {"characters", "length({0})"},
         {"bytes", "length(to_utf8({0}))"},

@@ -21,6 +21,7 @@ private slots:
     void whatWouldBeRoundedFails();
     void replaceIsOneCommit();
     void marks();
+    void satelliteFromTable();
     void longChainStaysWithinTheStageLimit();
     void stagesMoreThanOneStatementHolds();
 
@@ -116,6 +117,15 @@ void TrinoPushdownTest::marks() {
     sql("CREATE OR REPLACE TABLE t (k bigint, day date)");
     expect(run(), "done t +4 ~0 -0");
     expect(sql("SELECT target_table, mark FROM mapwright_marks"), "t,2024-01-06\n");
+}
+
+void TrinoPushdownTest::satelliteFromTable() {
+    sql("CREATE TABLE s AS SELECT k, v, TIMESTAMP '2024-01-01 00:00:00.000000' + n * INTERVAL '1' DAY at "
+        "FROM (VALUES (1, 'A', 0), (1, 'A', 1), (1, 'B', 2), (1, 'B', 2), (1, 'A', 3)) v (k, v, n)");
+    setJob({tableSource("in", "s"), node("t", "satellite_target", R"("input": "in", "connection": "dw", "table": "t",
+        "keys": ["k"], "columns": ["v"], "load_time": {"from": "at", "to": "load_dttm"})")});
+    expect(run(), "done t +3 ~0 -0");
+    expect(sql("SELECT v FROM t ORDER BY load_dttm"), "A\nB\nA\n");
 }
 
 void TrinoPushdownTest::longChainStaysWithinTheStageLimit() {
