@@ -23,6 +23,10 @@ function(needs_trino test)
     set_tests_properties(${test} PROPERTIES LABELS trino FIXTURES_REQUIRED trino ENVIRONMENT_MODIFICATION ${trino_link})
 endfunction()
 
+# Debian's sqlglot is too old for these dialects, so this is in the preset that installs from conda-forge.
+add_test(NAME parse_scripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/parse_scripts $<TARGET_FILE:mapwright>)
+set_tests_properties(parse_scripts PROPERTIES LABELS trino)
+
 add_subdirectory(support)
 add_subdirectory(core)
 if(MAPWRIGHT_DESIGNER)

@@ -26,7 +26,7 @@ int exportCommand(const Arguments& arguments) {
         if (hasError(faults)) {
             throw Failure(faults.front());
         }
-        const ScheduledRun run{request.jobFile, arguments.environment, arguments.assignments};
+        const ScheduledRun run{request.jobFile, arguments.environment, arguments.assignments, arguments.pushesDown};
         fmt::print("{}\n", what == "cron" ? cronLine(run) : shellCommand(run));
         return Done;
     }

@@ -82,6 +82,7 @@ public:
             ->required()
             ->check(CLI::IsMember({"job", "folder", "mapping", "command", "cron"}));
         exports.add_option("TO", arguments_.destination, "A new file, or a new or empty folder");
+        exports.add_flag("--pushdown", arguments_.pushesDown, "Puts --pushdown in the line for a shell or for cron");
 
         addJobCommand("sql", "Prints the job as a script of set-based SQL", sqlCommand)
             .add_option("--dialect", arguments_.dialect, "postgresql, trino, oracle or sqlserver")

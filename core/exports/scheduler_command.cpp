@@ -40,6 +40,9 @@ std::string shellCommand(const ScheduledRun& run) {
         }
         words.push_back("--set " + shellWord(assignment));
     }
+    if (run.pushesDown) {
+        words.emplace_back("--pushdown");
+    }
     return joined(words, " ");
 }
 

@@ -14,6 +14,7 @@ struct ScheduledRun {
     std::optional<std::string> environment;
     /// Each is name=value.
     std::vector<std::string> assignments;
+    bool pushesDown = false;
 };
 
 /// For a POSIX shell. Throws a Failure if it would hold a password.

@@ -18,7 +18,10 @@ struct Offer {
 };
 
 std::vector<Offer> offers() {
-    return {{sql::postgresql(), script::psql}, {sql::trino(), script::trinoCli}};
+    return {{sql::postgresql(), script::psql},
+            {sql::trino(), script::trinoCli},
+            {sql::oracle(), script::sqlplus},
+            {sql::sqlServer(), script::sqlcmd}};
 }
 
 } // namespace

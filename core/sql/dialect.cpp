@@ -45,6 +45,9 @@ const Patterns& standardPatterns() {
         {"plain", "regexp_like({1}, {2})"},
         {"read", "CAST({1} AS {type})"},
         {"matches", "regexp_like({0}, {1})"},
+        {"has figures", "regexp_like({0}, '[0-9]|[Ii][Nn][Ff]|[Nn][Aa][Nn]')"},
+        // What is left of the second argument, in a database that has empty text.
+        {"not emptied", "{0}"},
         {"as native", "CAST({0} AS {1})"},
         // Before the bracket of a CTE that one statement reads more than once, and that is cheap to work out again.
         {"shared step", ""},
@@ -126,7 +129,7 @@ std::string Dialect::sortKey(const std::string& key, const SortKey& how) const {
 }
 
 std::string Dialect::firstRow(const Printed& query) const {
-    return query.whole() + "\nFETCH FIRST 1 ROW ONLY";
+    return query.whole() + "\nFETCH FIRST 1 ROWS ONLY";
 }
 
 std::string Dialect::tableName(const TableName& table) const {

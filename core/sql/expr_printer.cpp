@@ -116,6 +116,10 @@ std::string ExprPrinter::fill(std::string_view pattern, Type type, const Exprs& 
         done = close + 1;
         if (slot == "type") {
             sql += dialect_.typeName(type);
+        } else if (slot == "picture") {
+            const Type given = arguments.at(0).type();
+            sql += std::string(std::max(given.precision - given.scale - 1, 0), '9') + (given.scale > 0 ? "0." : "0") +
+                   std::string(given.scale, '0');
         } else if (slot.starts_with('*')) {
             std::vector<std::string> parts;
             for (const Expr& argument : arguments) {

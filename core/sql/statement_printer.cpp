@@ -25,13 +25,39 @@ std::string indented(std::string_view sql) {
     return result;
 }
 
+/// Breaks a long expression before the branches of its outer CASE, and between its outer conditions.
+std::string laidOut(std::string_view sql, std::size_t indent) {
+    std::string lines;
+    int depth = 0;
+    char closer = 0;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at < sql.size(); ++at) {
+        const std::string_view rest = sql.substr(at);
+        if (closer != 0 || rest[0] == '\'' || rest[0] == '"' || rest[0] == '[') {
+            closer = closer == rest[0] ? '\0' : closer != 0 ? closer : rest[0] == '[' ? ']' : rest[0];
+        } else if (rest[0] == '(' || rest[0] == ')') {
+            depth += rest[0] == '(' ? 1 : -1;
+        } else if (sql.size() > lineLength && depth == 0) {
+            const bool isBranch =
+                (rest.starts_with(" WHEN ") && !lines.ends_with("CASE")) || rest.starts_with(" ELSE ");
+            const bool isJoint = rest.starts_with(" AND ") || rest.starts_with(" OR ") || rest.starts_with(" || ");
+            if (isBranch || (isJoint && at - start > lineLength / 2)) {
+                lines.append("\n").append(indent + (isBranch ? 4 : 8), ' ');
+                start = at;
+            }
+        }
+        lines += sql[at];
+    }
+    return lines;
+}
+
 /// Short ones share a line.
 std::string listed(const std::vector<std::string>& parts) {
     std::string sql;
     std::size_t used = 0;
     for (const std::string& part : parts) {
         const bool breaks = used > 0 && used + part.size() > lineLength;
-        sql += (sql.empty() ? "" : breaks ? ",\n       " : ", ") + part;
+        sql += (sql.empty() ? "" : breaks ? ",\n       " : ", ") + laidOut(part, 7);
         used = part.find(" AS ") != std::string::npos ? lineLength : (breaks ? 0 : used) + part.size() + 2;
     }
     return sql;
@@ -160,6 +186,11 @@ Printed StatementPrinter::select(Select select) {
         printed.names = {"one"};
         printed.types = {integerType};
     }
+    if (&relation != &root_ && !select.branch) {
+        // What a step only passes on comes first, so that what it adds stands out.
+        std::ranges::stable_partition(columns,
+                                      [](const std::string& sql) { return sql.find(" AS ") == std::string::npos; });
+    }
     printed.columns = listed(columns);
     printed.from = clauses(select, printer);
     return printed;
@@ -198,7 +229,7 @@ std::string StatementPrinter::clauses(Select& select, const ExprPrinter& printer
         }
     }
     if (!relation.condition.isAlways(true)) {
-        const std::string own = printer.condition(relation.condition);
+        const std::string own = laidOut(printer.condition(relation.condition), 6);
         conditions.insert(conditions.begin(), !conditions.empty() && relation.condition->form == ExprNode::Form::Or
                                                   ? '(' + own + ')'
                                                   : own);

@@ -75,7 +75,7 @@ Expr readText(const Expr& text, const Field& from, Type to, SqlRefusals& refusal
     }
     const Expr isPlain = test("plain", {null(to), text, "^" + plainSpellings(to, rules) + '$'});
     const Expr isBlank = !isTrue(call("characters", integerType, {call("trimmed", textType, {text})}) > 0);
-    const Expr isHopeless = !test("matches", {text, "[0-9]|[Ii][Nn][Ff]|[Nn][Aa][Nn]"});
+    const Expr isHopeless = !test("has figures", {text});
     const Expr doubt =
         reasonFor(text, from, to,
                   "is not in a plain spelling, so SQL cannot tell what it means. Correct it, or run the job locally");

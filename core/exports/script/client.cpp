@@ -18,7 +18,7 @@ std::string Client::keep(const std::string& table, const sql::Printed& query) {
     return statements(dialect_.keep(table, query)) + statements(dialect_.afterFilling(table));
 }
 
-std::string Client::key(const TableIndex& index, const Table& /*table*/) const {
+std::string Client::key(const TableIndex& index) const {
     std::vector<std::string> columns;
     for (const std::string& column : index.columns) {
         columns.push_back(dialect_.quoted(column));
@@ -47,6 +47,23 @@ std::string Client::write(const sql::PrintedWrite& write, bool isOrdered) {
         }
     }
     return lines + statements(dialect_.afterInserting(write));
+}
+
+std::string Client::variableOf(const sql::Expr& parameter) {
+    std::string& variable = variables_[parameter->name];
+    if (variable.empty()) {
+        variable = names_.take("p_" + sql::plainName(parameter->name));
+    }
+    return variable;
+}
+
+std::string Client::firstRow(sql::Printed query) const {
+    query.with.clear();
+    return dialect_.firstRow(query);
+}
+
+std::string Client::notOneRow(const sql::Expr& parameter) {
+    return fmt::format("The query of the parameter {} must give one row. Correct it.", parameter->name);
 }
 
 } // namespace mw::script

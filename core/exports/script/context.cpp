@@ -80,6 +80,16 @@ void Context::checkUsersSql(const std::string& sql) const {
     if (std::ranges::count(controls, tokens[0]) > 0 || (tokens[0] == "prepare" && tokens[1] == "transaction")) {
         failOnTransactionControl();
     }
+    static constexpr std::array<std::string_view, 9> definers{"create", "alter",  "drop",    "truncate", "rename",
+                                                              "grant",  "revoke", "comment", "analyze"};
+    if (name == "oracle" && std::ranges::count(definers, tokens[0]) > 0) {
+        failJob(fmt::format("Oracle would commit half of the load at {}. Run that before or after the script.",
+                            quote(sql)));
+    }
+    // SQL Server needs nothing between two statements.
+    if (name == "sqlserver" && std::ranges::count(tokens, "commit") + std::ranges::count(tokens, "rollback") > 0) {
+        failOnTransactionControl();
+    }
     int depth = 0;
     const auto breaksOut = [&](const std::string& token) {
         depth += token == "(" ? 1 : token == ")" ? -1 : 0;

@@ -45,12 +45,12 @@ public:
         body.insert(0, askedParameters());
         const std::string declared = declaredParameters();
         std::vector<const Table*> targets;
-        const std::string defined = definitions(targets);
+        std::string defined = definitions(targets);
+        defined +=
+            section("Functions that the statements below call", client_.statements(context_.dialect.routinesFor(body)));
         const std::string start = client_.begin(targets, defined);
-        return header() + client_.settings() + section("Parameters", declared) + staging_ + '\n' + start +
-               section("Functions that last as long as the session",
-                       client_.statements(context_.dialect.routinesFor(body))) +
-               body + '\n' + client_.commit();
+        return header() + client_.settings() + section("Parameters", declared) + staging_ + '\n' + start + body + '\n' +
+               client_.commit();
     }
 
 private:

@@ -49,6 +49,12 @@ std::string shortName(const std::string& name, std::size_t longest) {
                : plain.substr(0, longest - 5) + '_' + hash.toHex().left(4).toStdString();
 }
 
+std::string jobStem(const Context& context) {
+    const Request& request = context.session.request();
+    const std::string file = request.jobFile.filename().string();
+    return shortName(file.empty() ? "job" : file.substr(0, file.find(".job.json")), 24);
+}
+
 } // namespace
 
 std::string defineTarget(Context& context, Client& client, const TableChange& change, bool isFirstWriter) {
@@ -63,18 +69,15 @@ std::string defineTarget(Context& context, Client& client, const TableChange& ch
         additions += client.addColumn(name, table.columns[at].name, parts[at]);
     }
     for (const TableIndex& index : table.indexes) {
-        if (const std::string key = index.isUnique && !index.columns.empty() ? client.key(index, table) : "";
-            !key.empty()) {
+        if (const std::string key = index.isUnique && !index.columns.empty() ? client.key(index) : ""; !key.empty()) {
             parts.push_back(key);
         }
     }
     return (isFirstWriter ? client.createTable(name, listOf(parts)) : "") + additions;
 }
 
-std::string jobStem(const Context& context) {
-    const Request& request = context.session.request();
-    const std::string file = request.jobFile.filename().string();
-    return shortName(file.empty() ? "job" : file.substr(0, file.find(".job.json")), 24);
+std::string sharedWorkTable(const Context& context, const std::string& name) {
+    return "mw_" + jobStem(context) + name.substr(name.find('_'));
 }
 
 std::string stagingTable(const Context& context, const SqlProgram::Stage& stage) {
@@ -93,10 +96,10 @@ std::vector<std::string> stagingColumns(const Context& context, const SqlProgram
 std::string defineStaging(Context& context, Client& client, const SqlProgram::Stage& stage) {
     std::vector<std::string> parts = stagingColumns(context, stage);
     for (std::size_t at = 0; at < parts.size(); ++at) {
-        parts[at] += ' ' + client.columnType(stage.fields[at].column.type(), false) +
-                     (stage.fields[at].from ? "" : " NOT NULL");
+        parts[at] +=
+            ' ' + client.columnType(stage.fields[at].column.type(), false) + (stage.fields[at].from ? "" : " NOT NULL");
     }
-    if (std::string key = client.key({.columns = {"mw_row"}, .isUnique = true, .isPrimary = true}, {}); !key.empty()) {
+    if (std::string key = client.key({.columns = {"mw_row"}, .isUnique = true, .isPrimary = true}); !key.empty()) {
         parts.push_back(std::move(key));
     }
     return client.createTable(stagingTable(context, stage), listOf(parts));

@@ -12,7 +12,7 @@ std::string stagingTable(const Context& context, const SqlProgram::Stage& stage)
 /// Of each of the stage's fields in that table, quoted.
 std::vector<std::string> stagingColumns(const Context& context, const SqlProgram::Stage& stage);
 std::string defineStaging(Context& context, Client& client, const SqlProgram::Stage& stage);
-/// Plain, and short enough to start the name of a table.
-std::string jobStem(const Context& context);
+/// For a work table that other sessions see, and that other jobs must not share. `name` starts with mw_.
+std::string sharedWorkTable(const Context& context, const std::string& name);
 
 } // namespace mw::script

@@ -37,16 +37,14 @@ public:
     }
 
     std::string ask(const sql::Expr& parameter, const std::string& query) override {
-        const std::string message = "The query of the parameter " + parameter->name + " must give one row.";
+        const std::string message = notOneRow(parameter);
         return keep(
             tableOf(parameter),
             {.columns = typed("IF(count(*) = 1, arbitrary(answer), fail(" + context_.text(message) + "))", parameter),
              .from = "\nFROM (\n" + query + "\n) asked (answer)"});
     }
 
-    std::string workTable(const std::string& name) override {
-        return "mw_" + jobStem(context_) + name.substr(name.find('_'));
-    }
+    std::string workTable(const std::string& name) override { return sharedWorkTable(context_, name); }
 
     std::string keep(const std::string& table, const sql::Printed& query) override {
         drops_ += statement("DROP TABLE " + table);
@@ -54,12 +52,12 @@ public:
     }
 
     std::string check(const sql::Printed& query) override {
-        return statement(fmt::format("{}SELECT CAST(fail(mw_message) AS varchar) FROM (\n{}\n)", query.with,
-                                     dialect_.firstRow({{}, query.columns, query.from})));
+        return statement(
+            fmt::format("{}SELECT CAST(fail(mw_message) AS varchar) FROM (\n{}\n)", query.with, firstRow(query)));
     }
 
     std::string counter() const override { return {}; }
-    std::string key(const TableIndex& /*index*/, const Table& /*table*/) const override { return {}; }
+    std::string key(const TableIndex& /*index*/) const override { return {}; }
 
     std::string begin(const std::vector<const Table*>& /*targets*/, const std::string& definitions) override {
         return definitions;

@@ -45,7 +45,7 @@ Exprs loosened(const Exprs& keys, KeyRules rules) {
     Exprs loose;
     for (Expr key : keys) {
         const bool isText = key.type().isTextual() && !key.isAlwaysNull();
-        key = isText && rules.trim ? call("trimmed", textType, {key}) : key;
+        key = isText && rules.trim ? call("not emptied", textType, {call("trimmed", textType, {key}), key}) : key;
         loose.push_back(isText && rules.ignoreCase ? call("folded", textType, {key}) : key);
     }
     return loose;

@@ -7,5 +7,7 @@ namespace mw::sql {
 
 const Dialect& postgresql();
 const Dialect& trino();
+const Dialect& oracle();
+const Dialect& sqlServer();
 
 } // namespace mw::sql

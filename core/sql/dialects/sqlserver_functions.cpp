@@ -1,4 +1,4 @@
-// The functions of expressions in SQL Server 2022.
+// The functions of expressions in SQL Server 2019.
 #include "core/sql/dialects/functions.h"
 
 #include <fmt/core.h>
@@ -142,7 +142,17 @@ Patterns sqlServerFunctions() {
          {"year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"}) {
         const std::string code = unit == "week" ? "iso_week" : unit;
         patterns["the " + unit] = "datepart(" + code + ", {0})";
-        patterns["start of " + unit] = "datetrunc(" + code + ", {0})";
+    }
+    const std::string origin = "CAST('0001-01-01' AS date)";
+    for (const char* unit : {"year", "quarter", "month", "day"}) {
+        patterns[fmt::format("start of {}", unit)] =
+            fmt::format("CAST(dateadd({0}, datediff({0}, {1}, {{0}}), {1}) AS {{type}})", unit, origin);
+    }
+    patterns["start of week"] =
+        fmt::format("CAST(dateadd(day, datediff(day, {0}, {{0}}) / 7 * 7, {0}) AS {{type}})", origin);
+    for (const char* unit : {"hour", "minute", "second", "millisecond"}) {
+        patterns[fmt::format("start of {}", unit)] = fmt::format(
+            "dateadd({0}, datediff({0}, CAST({{0}} AS date), {{0}}), CAST(CAST({{0}} AS date) AS {{type}}))", unit);
     }
     patterns["the doy"] = "datepart(dayofyear, {0})";
     return patterns;
