@@ -23,6 +23,8 @@ set_tests_properties(designer_random PROPERTIES TIMEOUT 3600 ENVIRONMENT QTEST_F
 target_link_libraries(designer_workbooks_test PRIVATE mapwright_test_support)
 target_link_libraries(designer_servers_test PRIVATE mapwright_test_support)
 needs_servers(designer_servers)
+target_link_libraries(designer_sql_test PRIVATE mapwright_test_support)
+needs_servers(designer_sql)
 target_link_libraries(designer_trino_test PRIVATE mapwright_test_support)
 needs_trino(designer_trino)
 

@@ -37,7 +37,7 @@ bool JobRun::isAnyAtWork() {
     return runsAtWork > 0;
 }
 
-void JobRun::start(Request request) {
+void JobRun::start(Request request, bool pushesDown) {
     if (isActive()) {
         return;
     }
@@ -46,7 +46,7 @@ void JobRun::start(Request request) {
     waitingFor_.clear();
     show(State::Running, {});
     ++runsAtWork;
-    task_.start([this, control = control_, request = std::move(request)](const TaskLine& line) mutable {
+    task_.start([this, pushesDown, control = control_, request = std::move(request)](const TaskLine& line) mutable {
         request.onWait = [&](const std::string& reason) {
             line.post([this, reason] {
                 waitingFor_ = reason;
@@ -54,6 +54,7 @@ void JobRun::start(Request request) {
             });
         };
         RunOptions options;
+        options.tuning.pushesDown = pushesDown;
         options.onProgress = [&](const Report& report) {
             line.post([this, report] {
                 if (report.progress != report_.progress) {

@@ -19,7 +19,7 @@ public:
     /// Whether any run, even of a job that has been closed, has yet to end.
     static bool isAnyAtWork();
 
-    void start(Request request);
+    void start(Request request, bool pushesDown = false);
     void stop();
     /// The answer to whether rows may be deleted is yes. `stop` is no.
     void confirmDeletes();

@@ -2,8 +2,16 @@
 #include "ui/document/open_job.h"
 
 #include "core/nodes/sources/job_marks.h"
+#include "ui/document/strings.h"
+
+#include <QSettings>
 
 namespace mw {
+namespace {
+
+constexpr const char* pushedDownKey = "jobsRunInDatabase";
+
+} // namespace
 
 OpenJob::OpenJob(Job job, std::filesystem::path file) : document(std::move(job), std::move(file)) {
     connect(&check, &LiveCheck::updated, this, &OpenJob::gatherFaults);
@@ -12,6 +20,18 @@ OpenJob::OpenJob(Job job, std::filesystem::path file) : document(std::move(job),
     connect(&preview, &LivePreview::faultFound, &connections, &ConnectionWatch::note);
     connect(&document, &JobDocument::changed, this, [this] { failedReset_.reset(); });
     connect(&run, &JobRun::ended, this, &OpenJob::refresh);
+    pushesDown_ = QSettings().value(pushedDownKey).toStringList().contains(fromPath(document.file()));
+}
+
+void OpenJob::setPushesDown(bool isOn) {
+    pushesDown_ = isOn;
+    QStringList files = QSettings().value(pushedDownKey).toStringList();
+    files.removeAll(fromPath(document.file()));
+    if (isOn && !document.file().empty()) {
+        files.append(fromPath(document.file()));
+    }
+    QSettings().setValue(pushedDownKey, files);
+    Q_EMIT pushdownChanged();
 }
 
 bool OpenJob::mayRun() const {
@@ -24,7 +44,7 @@ void OpenJob::startRun() {
         preview.suspend();
         Request request = document.request();
         request.access.offline.clear();
-        run.start(request);
+        run.start(request, pushesDown_);
     }
 }
 

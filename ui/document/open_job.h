@@ -24,6 +24,9 @@ public:
     /// Not while it runs, awaits trust or has an environment that cannot be applied.
     bool mayRun() const;
     void startRun();
+    /// Whether runs are SQL inside the job's database. It is remembered for the job's file, on this machine.
+    bool pushesDown() const { return pushesDown_; }
+    void setPushesDown(bool isOn);
     /// Goes on when its node is no longer selected. If it fails, that is a fault of the node until the next edit.
     void resetMarks(const std::string& source, const std::optional<std::string>& value);
     /// Looks at files and databases afresh.
@@ -37,10 +40,12 @@ public:
 
 Q_SIGNALS:
     void faultsChanged();
+    void pushdownChanged();
 
 private:
     void gatherFaults();
 
+    bool pushesDown_ = false;
     std::vector<Fault> faults_;
     std::vector<Fault> holdUps_;
     std::optional<Fault> failedReset_;

@@ -18,11 +18,12 @@ SqlEditor::SqlEditor(int lines, QString hint, QsciLexer* lexer) : lines_(lines),
     lexer->setParent(this);
     setLexer(lexer);
     setMargins(0);
-    setWrapMode(WrapWord);
+    setWrapMode(lines == fillsItsPlace ? WrapNone : WrapWord);
     setAutoIndent(true);
     setTabWidth(4);
     setBraceMatching(SloppyBraceMatch);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setHorizontalScrollBarPolicy(lines == fillsItsPlace ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
+    setScrollWidthTracking(true);
     setMinimumWidth(1);
     // Undo is the document's.
     SendScintilla(SCI_SETUNDOCOLLECTION, 0UL);
@@ -57,6 +58,9 @@ void SqlEditor::applyNow() {
 }
 
 void SqlEditor::fitHeight() {
+    if (lines_ == fillsItsPlace) {
+        return;
+    }
     const auto wrapped = static_cast<int>(SendScintilla(SCI_VISIBLEFROMDOCLINE, lines()));
     setFixedHeight(
         std::clamp(wrapped + 1, lines_, std::max(lines_, isReadOnly() ? 0 : 2 * lines_ + 2)) * textHeight(0) + 10);

@@ -10,6 +10,9 @@ namespace mw {
 
 class SqlEditor : public QsciScintilla {
 public:
+    /// In place of a number of lines: it takes the room that it is given, and scrolls both ways.
+    static constexpr int fillsItsPlace = 0;
+
     /// It grows with its text, from `lines` to about twice that. It owns `lexer`, which is SQL's if none is given.
     explicit SqlEditor(int lines, QString hint = {}, QsciLexer* lexer = nullptr);
 

@@ -5,6 +5,8 @@
 #include "core/exports/job_copy.h"
 #include "core/exports/mapping_sheet.h"
 #include "core/exports/scheduler_command.h"
+#include "core/exports/sql_script.h"
+#include "core/files/pending_file.h"
 #include "core/job/job_file.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/canvas_picture.h"
@@ -75,8 +77,10 @@ void copyCommand(MainWindow& window, Workbench& bench, std::string (*spell)(cons
     }
     const std::string& environment = document.environment().name;
     try {
-        const QString line =
-            toQt(spell({document.file(), environment.empty() ? std::nullopt : std::optional(environment)}));
+        const QString line = toQt(spell({document.file(),
+                                         environment.empty() ? std::nullopt : std::optional(environment),
+                                         {},
+                                         bench.job().pushesDown()}));
         QApplication::clipboard()->setText(line);
         bench.remark(tr("Copied: %1").arg(line) +
                      (document.isModified() ? tr("\nIt runs the file, so save your changes.") : ""));
@@ -94,6 +98,23 @@ void exportPicture(Workbench& bench, const QString& ending) {
 }
 
 } // namespace
+
+void exportSql(Workbench& bench, const std::string& dialect) {
+    exportTo(bench, askForPlace(bench, tr("Export the SQL"), '-' + toQt(dialect) + ".sql", tr("SQL (*.sql)")),
+             [dialect](const Request& request, const std::filesystem::path& path) {
+                 std::string script;
+                 try {
+                     script = sqlScript(request, dialect);
+                 } catch (const Failure& failure) {
+                     throw Failure(failure.fault().describe());
+                 }
+                 PendingFile file(path, path.string());
+                 file.write(script);
+                 file.finish();
+                 file.commit();
+                 return Omissions();
+             });
+}
 
 void addJobExports(QMenu& menu, MainWindow& window) {
     const auto add = [&](const QString& text, const std::function<void(Workbench&)>& command) {
@@ -120,6 +141,13 @@ void addJobExports(QMenu& menu, MainWindow& window) {
                      return Omissions();
                  });
     });
+    QMenu* scripts = menu.addMenu(tr("&SQL"));
+    for (const auto& [name, title] : scriptDialects()) {
+        scripts->addAction(toQt(title) + "…", &window, [&window, dialect = name] {
+            window.current()->finishEditing();
+            exportSql(*window.current(), dialect);
+        });
+    }
     menu.addSeparator();
     add(tr("Canvas as &PNG…"), [](Workbench& bench) { exportPicture(bench, ".png"); });
     add(tr("Canvas as S&VG…"), [](Workbench& bench) { exportPicture(bench, ".svg"); });

@@ -18,6 +18,7 @@
 #include "ui/theme/icons.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QCloseEvent>
 #include <QFileDialog>
 #include <QMessageBox>
@@ -46,6 +47,27 @@ int ask(QWidget* window, const QString& question, QMessageBox::StandardButtons a
     QMessageBox box(QMessageBox::NoIcon, "Mapwright", question, answers, window);
     box.setTextFormat(Qt::PlainText);
     return box.exec();
+}
+
+/// In view only for a job that has it on, or has a connection in which it might run.
+QWidget* pushdownSwitch(MainWindow& window) {
+    auto* box = new QCheckBox(MainWindow::tr("Run in the database"));
+    box->setFocusPolicy(Qt::NoFocus);
+    box->setToolTip(MainWindow::tr("Runs the job as SQL, inside its PostgreSQL or Trino (Ctrl+F5)"));
+    QObject::connect(box, &QCheckBox::clicked, &window,
+                     [&window](bool isOn) { window.current()->job().setPushesDown(isOn); });
+    QObject::connect(&window, &MainWindow::stateChanged, box, [&window, box] {
+        const auto mightRunJobs = [](const Setting::Member& connection) {
+            return connection.second["driver"] != "sqlite" && connection.second["driver"] != "mysql";
+        };
+        const OpenJob* job = window.current() ? &window.current()->job() : nullptr;
+        box->setChecked(job != nullptr && job->pushesDown());
+        box->setEnabled(job != nullptr && !job->run.isActive());
+        box->setVisible(
+            job != nullptr &&
+            (job->pushesDown() || std::ranges::any_of(job->document.job().connections.members(), mightRunJobs)));
+    });
+    return box;
 }
 
 } // namespace
@@ -128,6 +150,7 @@ QWidget* MainWindow::buildTopBar() {
     launch->addWidget(replay);
     launch->addWidget(exports);
     launch->addWidget(environment_);
+    launch->addWidget(pushdownSwitch(*this));
     launch->addWidget(run_);
     layout->addLayout(launch);
     return bar;

@@ -134,6 +134,7 @@ void fillViewMenu(const MenuBuilder& view, MainWindow& window) {
     view.addForJob(tr("Pa&st runs"), {"Ctrl+4"}, [](Workbench& bench) { bench.showTab(Workbench::PastRunsTab); });
     view.addForJob(tr("Profi&le"), {"Ctrl+5"}, [](Workbench& bench) { bench.showTab(Workbench::ProfileTab); });
     view.addForJob(tr("&Checks"), {"Ctrl+6"}, [](Workbench& bench) { bench.showTab(Workbench::ChecksTab); });
+    view.addForJob(tr("S&QL"), {"Ctrl+7"}, [](Workbench& bench) { bench.showTab(Workbench::SqlTab); });
     view.addForJob(tr("&Tables"), {"Ctrl+T"}, &Workbench::showTables);
     view.menu().addSeparator();
     view.addForJob(tr("Next p&anel"), {"F6"}, &Workbench::focusNextPanel);
@@ -152,6 +153,10 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
     job.addForJob(
         tr("&Run"), {"F5"}, [&](Workbench&) { window.run(); }, [](Workbench& bench) { return bench.job().mayRun(); });
     job.addForJob(tr("&Stop"), {"Shift+F5"}, [](Workbench& bench) { bench.job().run.stop(); }, running);
+    job.addSwitch(
+        tr("Run in the &database"), {"Ctrl+F5"},
+        [](Workbench& bench) { bench.job().setPushesDown(!bench.job().pushesDown()); },
+        [](Workbench& bench) { return bench.job().pushesDown(); });
     job.menu().addSeparator();
     job.addForJob(tr("Check rep&lay"), {"F7"}, &Workbench::checkReplay);
     job.addForJob(tr("&Keep as test"), {"Ctrl+Shift+T"}, &Workbench::keepTest);

@@ -22,6 +22,7 @@
 #include "ui/shell/past_runs.h"
 #include "ui/shell/problems_panel.h"
 #include "ui/shell/run_panel.h"
+#include "ui/shell/sql_panel.h"
 #include "ui/shell/wide_pane.h"
 #include "ui/theme/controls.h"
 #include "ui/why/why_panel.h"
@@ -129,6 +130,7 @@ Workbench::Workbench(Job job, std::filesystem::path file, QWidget* parent)
     connect(&job_.check, &LiveCheck::updated, this, &Workbench::stateChanged);
     connect(&job_.preview, &LivePreview::updated, this, &Workbench::stateChanged);
     connect(&job_.run, &JobRun::updated, this, &Workbench::stateChanged);
+    connect(&job_, &OpenJob::pushdownChanged, this, &Workbench::stateChanged);
 }
 
 Workbench::~Workbench() {
@@ -197,7 +199,7 @@ void Workbench::remark(const QString& text) {
 void Workbench::buildResults(QWidget* panel) {
     auto* preview = new PreviewPanel(job_);
     layOutTabs(panel, tabs_, results_,
-               {tr("Rows"), tr("Profile"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks")},
+               {tr("Rows"), tr("Profile"), tr("Problems"), tr("Run"), tr("Past runs"), tr("Checks"), tr("SQL")},
                preview->controls());
     auto* problems = new ProblemsPanel(job_.document);
     QLabel* allClear = plainLabel(tr("No problems."), "muted");
@@ -225,6 +227,11 @@ void Workbench::buildResults(QWidget* panel) {
     }));
     checks_ = new ChecksPanel(job_);
     results_->addWidget(scrollingPage({checks_}));
+    results_->addWidget(new LazyPage([this] {
+        auto* sql = new SqlPanel(*this);
+        connect(&sql->problems(), &ProblemsPanel::faultChosen, this, &Workbench::goTo);
+        return sql;
+    }));
     tabs_->setObjectName("resultTabs");
 
     connect(canvas_, &Canvas::portPicked, preview, &PreviewPanel::showPort);

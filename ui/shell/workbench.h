@@ -22,7 +22,7 @@ class PreviewPanel;
 class Workbench : public QSplitter {
     Q_OBJECT
 public:
-    enum Tab { RowsTab, ProfileTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab };
+    enum Tab { RowsTab, ProfileTab, ProblemsTab, RunTab, PastRunsTab, ChecksTab, SqlTab };
 
     Workbench(Job job, std::filesystem::path file, QWidget* parent);
     ~Workbench() override;
