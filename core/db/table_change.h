@@ -39,6 +39,8 @@ struct PushedChange {
         std::string sql;
         /// How many rows it must find, where that is known.
         std::optional<std::int64_t> matches;
+        /// The columns that find its rows, if those come in about the order of the table's natural key.
+        std::vector<std::string> findsBy;
     };
 
     std::vector<Step> steps;

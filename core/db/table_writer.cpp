@@ -60,20 +60,20 @@ void rebuild(Database& database, const Table& table, const IndexRebuild& index) 
 }
 
 void applyPushed(Database& database, const Table& table, const PushedChange& change) {
-    for (const auto& [sql, matches] : change.steps) {
+    for (const PushedChange::Step& step : change.steps) {
         if (Journal* journal = database.journal()) {
             journal->change(table.name, sql);
             continue;
         }
         std::int64_t found = 0;
         try {
-            found = database.execute(sql);
+            found = database.change(table, step);
         } catch (const Failure& failure) {
             Fault fault = failure.fault();
             fault.message.insert(0, fmt::format("The table {} was not changed. ", quote(table.name)));
             throw Failure(std::move(fault));
         }
-        checkMatches(table, matches.value_or(found), found);
+        checkMatches(table, step.matches.value_or(found), found);
     }
 }
 

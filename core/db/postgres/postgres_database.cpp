@@ -129,6 +129,13 @@ public:
         }
     }
 
+    std::int64_t change(const Table& table, const PushedChange::Step& step) override {
+        allowJoinsOutOfOrder(step.findsBy.empty() || !fitsInMemory(table, step.findsBy));
+        const std::int64_t matched = link().execute(step.sql);
+        allowJoinsOutOfOrder(true);
+        return matched;
+    }
+
     void prepareCommit() override { link().execute("SET CONSTRAINTS ALL IMMEDIATE"); }
 
     Workshop* workshop() override {
@@ -271,11 +278,7 @@ private:
     }
 
     /// Whether rows can be found one by one, through an index, without going to the disk for each.
-    bool fitsInMemory(const Table& table, const RowSet& rows) {
-        std::vector<std::string> keys;
-        for (const std::size_t column : std::span(rows.columns).first(rows.keyCount)) {
-            keys.push_back(table.columns[column].name);
-        }
+    bool fitsInMemory(const Table& table, const std::vector<std::string>& keys) {
         return table.isUniqueBy(keys) && !rowsOf(Statement("SELECT 1 WHERE pg_table_size(").append(regclass(table))
                                                  << ") BETWEEN 1 AND pg_size_bytes(current_setting('shared_buffers'))")
                                               .empty();
@@ -300,10 +303,11 @@ private:
         const std::string update = fmt::format("UPDATE {} t SET {} FROM {} s WHERE {}", table.sql, joined(assignments),
                                                staged.name, staged.match);
         if (std::ranges::none_of(rows.columns, [&](std::size_t column) { return isRespelt(table.columns[column]); })) {
-            const bool followsStage = rows.isInKeyOrder && fitsInMemory(table, rows);
-            allowJoinsOutOfOrder(!followsStage);
-            const std::int64_t matched = link().execute(update);
-            allowJoinsOutOfOrder(true);
+            PushedChange::Step step{update};
+            for (const std::size_t column : std::span(rows.columns).first(rows.isInKeyOrder ? rows.keyCount : 0)) {
+                step.findsBy.push_back(table.columns[column].name);
+            }
+            const std::int64_t matched = change(table, step);
             return {matched, matched};
         }
         const auto matched =

@@ -39,6 +39,8 @@ struct SqlRows {
 struct SqlOutcome {
     NodeReport report;
     std::vector<Mark> marks;
+    /// Rows that are moved out of the way before their update.
+    std::int64_t parked = 0;
 };
 
 struct SqlProgram {
@@ -79,6 +81,8 @@ struct SqlProgram {
         sql::Write write;
         /// A unique index could refuse its actions in another order.
         bool isOrdered = false;
+        /// As PushedChange::Step::findsBy.
+        std::vector<std::string> findsBy;
     };
 
     /// A port's rows, in their order.

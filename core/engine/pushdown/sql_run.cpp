@@ -109,9 +109,7 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
     change->empties = false;
     auto& steps = change->pushed.emplace(PushedChange{{}, written.updated, written.deleted}).steps;
     const auto rowsOf = [&](const sql::PrintedWrite::Action& action) {
-        return action.kind == Action::Insert   ? written.inserted
-               : action.kind == Action::Delete ? written.deleted
-                                               : written.updated;
+        return std::array{written.deleted, outcomes_[node].parked, written.updated, written.inserted}[action.kind];
     };
     if (!dialect_.traits().hasTransactions) {
         std::erase_if(write.actions, [&](const auto& action) { return rowsOf(action) == 0; });
@@ -125,11 +123,11 @@ std::shared_ptr<TableChange> SqlRun::changeOf(std::size_t node) {
         steps.push_back({"DELETE FROM " + write.table});
     }
     for (const sql::PrintedWrite::Action& action : write.actions) {
-        if (const std::int64_t rows = rowsOf(action); rows > 0) {
-            // A trigger may send an inserted row elsewhere.
-            steps.push_back(
-                {ready(dialect_.apply(write, action)),
-                 action.kind == Action::Insert || action.kind == Action::Park ? std::nullopt : std::optional(rows)});
+        if (const std::int64_t rows = rowsOf(action); rows > 0 && action.kind == Action::Insert) {
+            // A trigger may send an inserted row elsewhere, so these are not counted.
+            steps.push_back({ready(dialect_.apply(write, action))});
+        } else if (rows > 0) {
+            steps.push_back({ready(dialect_.apply(write, action)), rows, load->findsBy});
         }
     }
     for (const std::string& sql : written.inserted > 0 ? dialect_.afterInserting(write) : sql::Statements()) {

@@ -103,6 +103,8 @@ public:
     void countPort(std::size_t port, const sql::Query& rows, const sql::Expr& flag);
     /// These rows have been counted as unchanged, and have that flag instead; or, if it is null, are not at the port.
     void recount(std::size_t port, const sql::Query& rows, const sql::Expr& flag);
+    /// The same, where each row stands for so many of each flag, in the order of `allFlags`.
+    void recount(std::size_t port, const sql::Query& rows, const sql::Exprs& counts);
     void load(SqlProgram::Load load);
 
     /// Checks and counts the ports, once the node has given them.

@@ -22,6 +22,19 @@ Exprs totalsByFlag(const Expr& flag) {
     return totals;
 }
 
+auto moveFromUnchanged(const std::string& port) {
+    return [port](SqlOutcome& outcome, const SqlProgram::Values& values) {
+        PortReport& counts = outcome.report.ports[port];
+        counts.flags = counts.flags.value_or(FlagCounts{});
+        counts.rows -= countIn(values[0]);
+        (*counts.flags)[static_cast<std::size_t>(Flag::Unchanged)] -= countIn(values[0]);
+        for (std::size_t at = 1; at < values.size(); ++at) {
+            counts.rows += countIn(values[at]);
+            (*counts.flags)[at - 1] += countIn(values[at]);
+        }
+    };
+}
+
 } // namespace
 
 std::int64_t countIn(const std::optional<std::string>& value) {
@@ -107,17 +120,16 @@ void Translation::countPort(std::size_t port, const Query& rows, const Expr& fla
 }
 
 void Translation::recount(std::size_t port, const Query& rows, const Expr& flag) {
-    count(rows, totalsByFlag(flag),
-          [name = node().ports[port].name](SqlOutcome& outcome, const SqlProgram::Values& values) {
-              PortReport& counts = outcome.report.ports[name];
-              counts.flags = counts.flags.value_or(FlagCounts{});
-              counts.rows -= countIn(values[0]);
-              (*counts.flags)[static_cast<std::size_t>(Flag::Unchanged)] -= countIn(values[0]);
-              for (std::size_t at = 1; at < values.size(); ++at) {
-                  counts.rows += countIn(values[at]);
-                  (*counts.flags)[at - 1] += countIn(values[at]);
-              }
-          });
+    count(rows, totalsByFlag(flag), moveFromUnchanged(node().ports[port].name));
+}
+
+void Translation::recount(std::size_t port, const Query& rows, const Exprs& counts) {
+    Exprs totals{0};
+    for (const Expr& each : counts) {
+        totals.push_back(each.isLiteral() ? each : call("sum({0})", integerType, {each}));
+        totals[0] = totals[0] + totals.back();
+    }
+    count(rows, totals, moveFromUnchanged(node().ports[port].name));
 }
 
 void Translation::checkRejects(std::size_t port) {

@@ -85,7 +85,7 @@ private:
         node_.output(OutPort, std::move(rows));
         // Each new key has one row that is flagged insert, so the join is not needed to count them.
         node_.countPort(OutPort, input_.rows.query, "unchanged");
-        node_.recount(OutPort, new_, "insert");
+        node_.recount(OutPort, new_, Expr("insert"));
     }
 
     SqlChange inserts() const {

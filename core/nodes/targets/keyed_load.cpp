@@ -67,6 +67,7 @@ void translateKeyedLoad(Translation& node, const FlaggingTargetPlan& plan) {
                           : Exprs());
     SqlChange written{.rows = net.query,
                       .order = {{net.firstRow}},
+                      .byKey = net.keys,
                       .match = SqlChange::of(plan.keys, net.keys),
                       .matchesNulls = change.keys.rules.matchNulls,
                       .isDelete = !plan.deletedFlag && isDelete};

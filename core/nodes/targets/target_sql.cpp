@@ -60,10 +60,8 @@ void numberInserts(Translation& node, const TargetPlan& plan, const SqlRows& sto
 void keep(Translation& node, const TargetPlan& plan, SqlChange& change) {
     Query kept = node.from(change.rows, "changes");
     kept->isKept = true;
-    if (plan.image.counter || change.match.empty()) {
-        std::ranges::copy_if(change.order, std::back_inserter(kept->order),
-                             [](const SortKey& key) { return !key.value.isLiteral(); });
-    }
+    std::ranges::copy_if(plan.image.counter || change.match.empty() ? change.order : ascending(change.byKey),
+                         std::back_inserter(kept->order), [](const SortKey& key) { return !key.value.isLiteral(); });
     std::map<const ExprNode*, std::pair<Expr, Expr>> named;
     const auto name = [&](const std::string& wanted, Expr& value) {
         auto& [given, column] = named[value.id()];
@@ -137,6 +135,10 @@ void write(Translation& node, const TargetPlan& plan, const SqlChange& change) {
                 }));
     };
     load.isOrdered = change.isOrdered || change.match.empty() || std::ranges::any_of(table.indexes, guardsUpdated);
+    for (const auto& [column, value] :
+         change.byKey.empty() || change.matchesNulls ? SqlChange::Values() : change.match) {
+        load.findsBy.push_back(table.columns[column].name);
+    }
     node.load(std::move(load));
 }
 
@@ -207,11 +209,14 @@ void countWritten(Translation& node, const TargetPlan& plan, const SqlRows& stor
         Written& written = outcome.report.written ? *outcome.report.written : outcome.report.written.emplace();
         written = {written.inserted + countIn(values[0]), written.updated + countIn(values[1]),
                    written.deleted + countIn(values[2])};
+        outcome.parked += countIn(values[3]);
     };
-    node.count(change.rows, {countWhere(isInsert(change)), countWhere(change.isUpdate), countWhere(change.isDelete)},
+    node.count(change.rows,
+               {countWhere(isInsert(change)), countWhere(change.isUpdate), countWhere(change.isDelete),
+                countWhere(change.isParked)},
                add);
     if (plan.change.empties) {
-        node.count(stored.query, {0, 0, countRows()}, add);
+        node.count(stored.query, {0, 0, countRows(), 0}, add);
     }
 }
 

@@ -20,6 +20,8 @@ struct SqlChange {
     sql::Query rows;
     /// The order in which the database's own counters are to number new rows.
     sql::SortKeys order;
+    /// Otherwise they are written in the order of these, in which an index is kept up page by page.
+    sql::Exprs byKey;
     /// What the stored row has, for a delete or an update.
     Values match;
     bool matchesNulls = false;

@@ -9,19 +9,32 @@ Expr HistorySql::runTime() const {
     return node.runTime(plan.change.timeType(), limits ? limits->fraction : std::nullopt);
 }
 
-SqlContest HistorySql::contest(const Query& rows, const std::string& what) const {
-    const Window atOneTime{input.matched + Exprs{input.time}, input.rows.order};
-    Query all = node.from(rows, what + "rivals").note("Of a key's rows with one time, the last wins.");
-    const Expr wins = all.add("mw_wins", isNull(lead(input.number(), atOneTime)));
-    const Expr id = all.add("mw_event", neverNull(over(minOf(input.number()), atOneTime)));
-    return {all,
-            wins,
-            {node.from(all, what + "winners").where(wins), input.matched, input.time, input.isDelete, input.values, id,
-             id}};
+SqlContest::SqlContest(const Translation& node, const Query& given, const Exprs& same, const Expr& number,
+                       const std::string& what)
+    : rows(node.from(given, what + "rivals").note("Of a key's rows with one time, the last wins.")),
+      wins(rows.add("mw_wins", isNull(lead(number, {same, {{number}}})))),
+      first(rows.add("mw_event", over(minOf(number), {same, {{number}}}))) {}
+
+SqlEvents HistorySql::eventsOf(const Query& rows) const {
+    return {rows, input.matched, input.time, input.isDelete, input.values, input.number(), input.number()};
 }
 
-SqlEvents HistorySql::withSnapshot(const SqlEvents& events, const SqlEvents& winners, const SqlLateRows& late,
-                                   const AbsenceRule& rule) const {
+SqlEvents HistorySql::settled(SqlEvents events, const std::string& what) const {
+    if (!std::exchange(events.isSettled, true)) {
+        const SqlContest contest(node, events.query, events.key + Exprs{events.time}, events.row, what);
+        events.query =
+            node.from(contest.rows, what + "winners").where(contest.wins && !std::exchange(events.isRefused, false));
+        events.id = events.row = contest.first;
+    }
+    return events;
+}
+
+SqlEvents HistorySql::withSnapshot(const SqlEvents& given, const SqlLateRows& late, const AbsenceRule& rule) const {
+    SqlEvents winners = given;
+    winners.isRefused = false;
+    winners = settled(winners, "");
+    SqlEvents events = winners;
+    events.query = node.from(winners.query, "unrefused").where(!given.isRefused);
     const bool matchesNulls = plan.change.keys.rules.matchNulls;
     const Expr now = runTime();
     const SqlVersions& all = stored.versions();
@@ -62,6 +75,7 @@ SqlEvents HistorySql::withSnapshot(const SqlEvents& events, const SqlEvents& win
     for (const Expr& value : events.values) {
         both.values.push_back(both.query.unite(nameOf(value), {value, value, null(value.type())}));
     }
+    both.isSettled = true;
     both.time = both.query.unite("mw_time", {events.time, now, now});
     both.isDelete = both.query.unite("mw_is_delete", {events.isDelete, false, true});
     both.id = both.query.unite("mw_event", {events.id, winners.id, null(integerType)});
@@ -75,6 +89,7 @@ SqlEvents HistorySql::withOverwrites(SqlEvents events) const {
     if (plan.overwrite == 0) {
         return events;
     }
+    events = settled(events, "");
     const SqlVersions last =
         stored.apart("last", isNull(stored.versions().nextStart) && !stored.versions().isPlaceholder);
     Query rows = node.from(events.query, "aged").join(Join::LeftOne, last.query, sameKey(events.key, last.key));

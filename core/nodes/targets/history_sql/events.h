@@ -15,6 +15,9 @@ struct SqlEvents {
     /// The number of the first of the key's rows with that time; and of the row that versions are numbered by.
     sql::Expr id;
     sql::Expr row;
+    /// Otherwise rows with one key and time have yet to contest, and the refused ones to be left out.
+    bool isSettled = false;
+    sql::Expr isRefused = false;
     /// It repeats the key's newest row at the time of the run.
     sql::Expr isRestated = false;
     /// It has the values of a stored version that is yet to resume.
@@ -24,11 +27,15 @@ struct SqlEvents {
     sql::Expr overwrites = false;
 };
 
-/// All the rows, each with the number of the first that has its key and time. The last of those wins.
+/// Of the rows that agree in `same`, the last wins.
 struct SqlContest {
+    SqlContest(const Translation& node, const sql::Query& given, const sql::Exprs& same, const sql::Expr& number,
+               const std::string& what);
+
     sql::Query rows;
     sql::Expr wins;
-    SqlEvents winners;
+    /// The number of the first of them.
+    sql::Expr first;
 };
 
 /// What late rows do to the stored versions. It has rows only for keys that have such rows.
@@ -46,10 +53,8 @@ struct SqlLateRows {
     };
 
     Spans spans;
-    /// By the id of an event.
     sql::Query events;
-    sql::Expr id;
-    /// The number of its own row.
+    /// The number of an event's own row.
     sql::Expr winner;
     sql::Expr isRefused;
     sql::Expr isCopy;
@@ -75,11 +80,11 @@ struct HistorySql {
     sql::Expr runTime() const;
 
     /// `rows` has the input's columns.
-    SqlContest contest(const sql::Query& rows, const std::string& what) const;
+    SqlEvents eventsOf(const sql::Query& rows) const;
+    SqlEvents settled(SqlEvents events, const std::string& what) const;
     SqlLateRows lateRows(const sql::Query& rows) const;
     /// Adds the deletes of absent keys, and restates the rows that the table would not agree with.
-    SqlEvents withSnapshot(const SqlEvents& events, const SqlEvents& winners, const SqlLateRows& late,
-                           const AbsenceRule& rule) const;
+    SqlEvents withSnapshot(const SqlEvents& given, const SqlLateRows& late, const AbsenceRule& rule) const;
     SqlEvents withOverwrites(SqlEvents events) const;
 };
 

@@ -22,21 +22,19 @@ public:
             checkOrder(node, change_, input_, rows_, {input_.matched + Exprs{input_.time}, reversed(input_.rows.order)},
                        input_.values + Exprs{input_.isDelete}, std::string(" ") + tiedInTime, {});
         }
-        const SqlContest contest = history_.contest(rows_, "");
-        const SqlLateRows late = history_.lateRows(rows_);
+        // The unknown member has no versions, so its rows are never late.
+        const SqlLateRows late = history_.lateRows(plan.history.fixed > 0 ? rows_ : input_.rows.query);
         refuseAtStarts(late);
         giveRejected();
-        SqlEvents events = contest.winners;
-        events.query = node.from(events.query, "taken").join(Join::LeftOne, late.events, events.id == late.id);
-        events.query.where(!(isKnown(late.id) && late.isRefused));
+        SqlEvents events = history_.eventsOf(
+            node.from(rows_, "taken").join(Join::LeftOne, late.events, input_.number() == late.winner));
+        events.isRefused = events.query.add("mw_is_refused", isKnown(late.winner) && late.isRefused);
         events.isCopy = events.query.add("mw_is_copy", isTrue(late.isCopy));
-        const SqlTimeline timeline =
-            splice(history_,
-                   history_.withOverwrites(
-                       plan.absence ? history_.withSnapshot(events, contest.winners, late, *plan.absence) : events),
-                   late);
+        const SqlTimeline timeline = splice(
+            history_,
+            history_.withOverwrites(plan.absence ? history_.withSnapshot(events, late, *plan.absence) : events), late);
         const SqlVersionChanges changes = changesOf(history_, plan, timeline, members_, memberKey_);
-        giveRows(contest, late, timeline, changes);
+        giveRows(late, timeline, changes);
         finishTarget(node, plan.target, table_, changes.change);
     }
 
@@ -144,14 +142,14 @@ private:
         node_.output(RejectedPort, merged(refused_, node_.outputSchema(RejectedPort), rejectedPort));
     }
 
-    void giveRows(const SqlContest& contest, const SqlLateRows& late, const SqlTimeline& timeline,
-                  const SqlVersionChanges& changes) {
+    void giveRows(const SqlLateRows& late, const SqlTimeline& timeline, const SqlVersionChanges& changes) {
         const SqlTimeline::Outcomes& outcomes = timeline.outcomes;
+        const SqlContest contest(node_, rows_, input_.matched + Exprs{input_.time}, input_.number(), "row_");
         Query spliced = node_.from(contest.rows, "spliced");
         spliced.join(Join::NotExists, node_.from(late.events, "at_start").where(late.isRefused),
                      input_.number() == late.winner);
         spliced.join(Join::LeftOne, outcomes.query,
-                     contest.winners.id == outcomes.id && iif(contest.wins, outcomes.isLast, outcomes.isFirst));
+                     contest.first == outcomes.id && iif(contest.wins, outcomes.isLast, outcomes.isFirst));
         spliced.join(Join::LeftOne, changes.numbers,
                      history_.sameKey(outcomes.key, changes.key) && outcomes.run == changes.run);
         const auto ending = [&](const Expr& surrogate, const Expr& flag) {
@@ -168,7 +166,11 @@ private:
         for (const SqlRows& refused : std::span(refused_).first(refused_.size() - 1)) {
             node_.recount(OutPort, refused.query, null(textType));
         }
-        node_.recount(OutPort, node_.from(outcomes.query, "outcomes").where(outcomes.isLast), outcomes.flag);
+        if (plan_.absence || node_.wants(OutPort)) {
+            node_.recount(OutPort, node_.from(outcomes.query, "outcomes").where(outcomes.isLast), outcomes.flag);
+        } else {
+            node_.recount(OutPort, timeline.query, timeline.flagCounts);
+        }
     }
 
     Translation& node_;

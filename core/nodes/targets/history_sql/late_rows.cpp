@@ -22,7 +22,7 @@ public:
         const auto ofLateKeys = [&](const Query& source, const Exprs& key, const char* what) {
             return node_.from(source, what).join(Join::Exists, late.query, history.sameKey(key, late.key));
         };
-        place(history.contest(ofLateKeys(rows, history.input.matched, "late_rows"), "late_").winners,
+        place(history.settled(history.eventsOf(ofLateKeys(rows, history.input.matched, "late_rows")), "late_"),
               ofLateKeys(all.query, all.key, "late_versions"));
     }
 
@@ -34,7 +34,6 @@ public:
         const Expr isRefused = rows.add(
             "mw_is_refused", !isAsOwn_ && isTrue(time_ == own_.start || (time_ == own_.resumesAt && isInterrupted)));
         SqlLateRows late{.events = node_.from(rows, "refused").where(isRefused), .isRefused = true, .isCopy = false};
-        late.id = late.events.offer("mw_late_event", id_);
         late.winner = late.events.offer("mw_late_row", winner_);
         late.spans = {.query = node_.from(rows_, "interrupted").where(history_.plan.hasLastSeen && interrupts),
                       .advance = null(time_.type()),
@@ -72,7 +71,6 @@ public:
         late.events = node_.from(rows_, "late_events");
         late.events.join(Join::Inner, late.spans.query,
                          history_.sameKey(key_, late.spans.key) && span_ == late.spans.number);
-        late.id = late.events.offer("mw_late_event", id_);
         late.winner = late.events.offer("mw_late_row", winner_);
         const Expr isAtStart = iif(isAtResume(), iif(isMoved, startsAtResume(1), startsAtResume(0)),
                                    isTrue(time_ == own_.start) && !isMoved);
@@ -104,7 +102,6 @@ private:
         }
         time_ = both.unite("mw_time", {events.time, all.start});
         isDelete_ = both.unite("mw_is_delete", {events.isDelete, false});
-        id_ = both.unite("mw_event", {events.id, null(integerType)});
         winner_ = both.unite("mw_row", {history_.input.number(), null(integerType)});
         const Expr version = both.unite("mw_version", {0, all.number});
         Query placed = node_.from(both, "late_placed");
@@ -179,7 +176,6 @@ private:
     Exprs key_;
     Expr time_;
     Expr isDelete_;
-    Expr id_;
     Expr winner_;
     /// The number of `own_`, or 0.
     Expr span_;

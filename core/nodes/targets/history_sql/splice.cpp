@@ -89,6 +89,13 @@ private:
         row_ = ofEvents("mw_row", events_.row, null(integerType));
         newestTurn_ = ofEvents("mw_newest_turn", events_.newestTurn, null(integerType));
         overwrites_ = ofEvents("mw_overwrites", events_.overwrites, false);
+        // Here the contest shares its sort with all that follows.
+        if (!events_.isSettled) {
+            const Expr isRefused = ofEvents("mw_is_refused", events_.isRefused, false);
+            const SqlContest contest(node_, points_, timeline_.key + Exprs{time_, kind_}, row_, "");
+            points_ = node_.from(contest.rows, "winners").where(contest.wins && !isRefused);
+            id_ = row_ = contest.first;
+        }
     }
 
     void findRuns() {
@@ -108,21 +115,26 @@ private:
         stamp_ = compared.add("mw_stamp", rowNumber(inTime()) * number(pastAllRows) + row_);
         const Expr interrupts = compared.add("mw_interrupts", !holdsStored_ && lag(holdsStored_, inTime(), false));
 
-        runs_ = node_.from(compared, "runs");
+        // A mere repeat matters only to its own outcome, to its version's last seen, and if it came before the others.
+        const bool needsRepeats =
+            node_.wants(OutPort) || plan_.change.isSnapshot || plan_.hasLastSeen || plan_.overwrite > 0;
+        const Expr cameEarlier =
+            compared.add("mw_came_earlier", !isTrue(lag(iif(kind_ == StoredStart, 0, row_), inTime()) < row_));
+        runs_ = node_.from(compared, "runs").where(needsRepeats || opens_ || isNone_ || followsMove || cameEarlier);
         timeline_.run = runs_.add("mw_run", over(countWhere(opens_), inTime()));
         base_ = runs_.add("mw_base", over(maxOf(version_), inTime()));
         cause_ = runs_.add("mw_cause", over(maxOf(iif(interrupts, stamp_)), inTime()));
-        const Expr flag = runs_.add(flagColumnName,
-                                    cases({!isEvent(), null(textType), isNone_, iif(followsNone, "unchanged", "delete"),
-                                           opens_ && followsNone && !followsMove && !holdsStored_, "insert",
-                                           opens_ || followsMove || overwrites_, "update", "unchanged"}));
+        flag_ = runs_.add(flagColumnName,
+                          cases({!isEvent(), null(textType), isNone_, iif(followsNone, "unchanged", "delete"),
+                                 opens_ && followsNone && !followsMove && !holdsStored_, "insert",
+                                 opens_ || followsMove || overwrites_, "update", "unchanged"}));
         Query events = node_.from(runs_, "event_points").where(isKnown(id_));
         const bool restates = !events_.isRestated.isAlways(false);
         const Expr isLast = restates ? events.offer("mw_is_last", isNull(lead(kind_, {{id_}, {{kind_}}}))) : true;
         timeline_.outcomes = {events,
                               events.offer("event_", timeline_.key),
                               events.offer("mw_of_event", id_),
-                              events.offer("mw_flag", flag),
+                              events.offer("mw_flag", flag_),
                               events.offer("mw_in_run", iif(!(isNone_ && followsNone), timeline_.run)),
                               restates ? events.offer("mw_is_first", kind_ == Event) : true,
                               isLast};
@@ -138,6 +150,13 @@ private:
         newestTurn_ = summed.add("mw_newest_turn", over(maxOf(newestTurn_), overwritten));
         overwrites_ =
             summed.add("mw_overwrites", !overwrites_.isAlways(false) && over(countWhere(overwrites_), overwritten) > 0);
+
+        for (const Flag flag : allFlags) {
+            const bool isMet = flag != Flag::Unchanged && (flag != Flag::Delete || !events_.isDelete.isAlways(false));
+            timeline_.flagCounts.push_back(
+                summed.add("mw_" + std::string(flagName(flag)) + 's',
+                           over(countWhere(isMet && flag_ == std::string(flagName(flag))), inRun)));
+        }
 
         const Window inOrder{timeline_.key, {{timeline_.run}}};
         Query spans = node_.from(summed, "spans").where(opens_);
@@ -206,6 +225,7 @@ private:
     Expr overwrites_;
     Query runs_;
     Expr opens_;
+    Expr flag_;
     Expr stamp_;
     Expr base_;
     Expr cause_;

@@ -36,6 +36,8 @@ struct SqlTimeline {
     SqlVersions base;
     /// The next version is to start where `base` does in the table.
     sql::Expr isDisplaced;
+    /// As Translation::recount takes them, for the events of each version, so that those need not be stored.
+    sql::Exprs flagCounts;
     /// In which new versions are numbered.
     sql::Exprs order;
 };

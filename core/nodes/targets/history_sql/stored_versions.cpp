@@ -33,7 +33,7 @@ Expr StoredSql::isFar() const {
     constexpr int tenYears = 3653;
     const Expr& to = versions_.marks[StoredVersions::To];
     const Type type = change_.timeType();
-    return to >= constantOf(plan_.openEnd, type) ||
+    return (!plan_.openEnd.isNull() && to >= constantOf(plan_.openEnd, type)) ||
            (to > call("days later", type, {node_.runTime(type), tenYears}) &&
             (versions_.marks[StoredVersions::Current] || to >= constantOf("2099-01-01", type)));
 }
@@ -76,16 +76,19 @@ void StoredSql::number(const SqlInput& input) {
         rows.where(isKnown(key));
     }
     const Expr from = coalesce({marks[StoredVersions::From], constantOf("0001-01-01", type)});
-    const Window byStart{reference_.matched, {{iif(isEmpty(), 1, 0)}, {from}}};
+    const Expr isVoid = rows.add("mw_is_empty", isEmpty());
+    const Expr endsFar = rows.add("mw_ends_far", isTrue(isFar()));
+    rows = node_.from(rows, "stored_order");
+    const Window byStart{reference_.matched, {{iif(isVoid, 1, 0)}, {from}}};
     all.number = rows.add("mw_version", rowNumber(byStart));
-    all.nextStart = rows.add("mw_next_start", lead(iif(!isEmpty(), from), byStart));
+    all.nextStart = rows.add("mw_next_start", lead(iif(!isVoid, from), byStart));
     const Expr& to = marks[StoredVersions::To];
     const Expr looksCurrent = marks[StoredVersions::Current] || (plan_.hasEnd && isNull(to));
     const Expr currents = rows.add("mw_currents", over(countWhere(looksCurrent), byStart));
 
     rows = node_.from(rows, "stored_spans");
-    all.end = plan_.hasEnd ? rows.add("mw_end", iif(isTrue(isFar()) && differ(all.nextStart, to), null(type), to))
-                           : all.nextStart;
+    all.end =
+        plan_.hasEnd ? rows.add("mw_end", iif(endsFar && differ(all.nextStart, to), null(type), to)) : all.nextStart;
     const Expr& firstSeen = marks[StoredVersions::FirstSeen];
     all.start = rows.add("mw_start", iif(plan_.rules.hasFirstFrom && all.number == 1 && firstSeen > from &&
                                              (isNull(all.end) || firstSeen < all.end),
@@ -96,7 +99,6 @@ void StoredSql::number(const SqlInput& input) {
                         ? all.start
                         : rows.add("mw_resumes_at", iif(all.lastSeen >= all.end, all.start, all.lastSeen));
     all.isPlaceholder = marks[StoredVersions::Inferred];
-    const Expr isVoid = rows.add("mw_is_empty", isEmpty());
     const Expr trouble = rows.add(
         "mw_trouble", cases({currents > 1 && plan_.hasEnd, "has more than one current row", isVoid, null(textType),
                              plan_.hasEnd ? isKnown(all.nextStart) && (isNull(all.end) || all.nextStart < all.end)

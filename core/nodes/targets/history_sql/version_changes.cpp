@@ -52,7 +52,7 @@ public:
 private:
     Exprs partsOfTimeline() const {
         const SqlTimeline& all = timeline_;
-        return {iif(all.isFirst && firstFrom_ < all.start, firstFrom_, all.start),
+        return {iif(plan_.history.rules.hasFirstFrom && all.isFirst && firstFrom_ < all.start, firstFrom_, all.start),
                 coalesce({all.end, openEnd_}),
                 all.start,
                 all.lastSeen,
@@ -75,8 +75,8 @@ private:
         const Expr startStays = all.start == old.start && !isFilled;
         Query rows = node_.from(all.query, "revised").where(all.isStored);
         Exprs parts{
-            iif(startStays && iif(all.isFirst, old.number == 1, old.number > 1), old.marks[StoredVersions::From],
-                fresh[FromPart]),
+            iif(startStays && (!plan_.history.rules.hasFirstFrom || iif(all.isFirst, old.number == 1, old.number > 1)),
+                old.marks[StoredVersions::From], fresh[FromPart]),
             iif(differ(all.end, old.end), fresh[ToPart], old.marks[StoredVersions::To]),
             iif(startStays, old.marks[StoredVersions::FirstSeen], fresh[FirstSeenPart]),
             iif(all.lastSeen == old.lastSeen && !isFilled, old.marks[StoredVersions::LastSeen], fresh[LastSeenPart]),
@@ -201,6 +201,7 @@ private:
         const auto does = [&](const char* action) { return neverNull(all.extras.back() == action); };
         SqlChange change{.rows = all.query,
                          .order = ascending(slice(all.extras, 1, 2)),
+                         .byKey = all.key,
                          .matchesNulls = plan_.history.change.keys.rules.matchNulls,
                          .isUpdate = !changed.query->isEmpty && does("update"),
                          .isOrdered = true};
