@@ -104,7 +104,7 @@ public:
     /// Returns how many rows it changed. An analyst's statement that would end the transaction is refused.
     virtual std::int64_t execute(const Statement& statement) = 0;
     /// As `execute`.
-    virtual std::int64_t change(const Table& /*table*/, const PushedChange::Step& step) { return execute(step.sql); }
+    virtual std::int64_t applyStep(const Table& /*table*/, const PushedChange::Step& step) { return execute(step.sql); }
     /// Writes generated columns as given, and leaves their counters ahead of them.
     virtual void insert(const Table& table, const RowSet& rows, const Progress& progress) = 0;
     /// Each row must find exactly one stored row; so too in `remove`. Returns how many really changed, which is

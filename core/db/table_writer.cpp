@@ -62,12 +62,12 @@ void rebuild(Database& database, const Table& table, const IndexRebuild& index) 
 void applyPushed(Database& database, const Table& table, const PushedChange& change) {
     for (const PushedChange::Step& step : change.steps) {
         if (Journal* journal = database.journal()) {
-            journal->change(table.name, sql);
+            journal->change(table.name, step.sql);
             continue;
         }
         std::int64_t found = 0;
         try {
-            found = database.change(table, step);
+            found = database.applyStep(table, step);
         } catch (const Failure& failure) {
             Fault fault = failure.fault();
             fault.message.insert(0, fmt::format("The table {} was not changed. ", quote(table.name)));

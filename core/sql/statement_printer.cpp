@@ -92,7 +92,29 @@ StatementPrinter::StatementPrinter(const Printer& printer, const Relation& root)
     }
 }
 
+/// Such a step is read as its source, unless it is the one that bears its node's name.
+bool StatementPrinter::onlyPassesOn(const Relation& relation) const {
+    if (&relation == &root_ || relation.form != Form::Select || printer_.isStored(relation) ||
+        relation.name == relation.node || relation.sources.empty() ||
+        relation.sources[0].relation->form == Form::Text) {
+        return false;
+    }
+    const Usage::Need& need = usage_.of(relation);
+    return std::ranges::count(need.joins, true) == 1 && relation.condition.isAlways(true) && !relation.groups &&
+           relation.order.empty() &&
+           std::ranges::none_of(need.columns, [&](const Expr& column) { return owns(relation, column); });
+}
+
+bool StatementPrinter::isShared(const Relation& relation) const {
+    const auto& readers = usage_.of(relation).readers;
+    return readers.size() > 1 || (onlyPassesOn(*readers[0]) && isShared(*readers[0]));
+}
+
 void StatementPrinter::name(const Relation& relation, Names& steps) {
+    if (onlyPassesOn(relation)) {
+        steps_[&relation] = steps_.at(relation.sources[0].relation.get());
+        return;
+    }
     Step& step = steps_[&relation];
     const bool isWork = printer_.stored_.contains(&relation);
     const Exprs& columns = isWork ? printer_.columnsOf(relation) : usage_.of(relation).columns;
@@ -111,10 +133,11 @@ void StatementPrinter::name(const Relation& relation, Names& steps) {
 Printed StatementPrinter::query() {
     std::vector<std::string> steps;
     for (const Relation* relation : usage_.relations()) {
-        if (relation != &root_ && !printer_.isStored(*relation) && relation->form != Form::Text) {
+        if (relation != &root_ && !printer_.isStored(*relation) && relation->form != Form::Text &&
+            !onlyPassesOn(*relation)) {
             steps.push_back(
                 fmt::format("{} AS {}(\n{}{}\n)", steps_.at(relation).name,
-                            usage_.of(*relation).readers.size() > 1 ? dialect_.pattern("shared step") : "",
+                            isShared(*relation) ? dialect_.pattern("shared step") : "",
                             relation->comment.empty() ? "" : "    -- " + printable(relation->comment) + '\n',
                             indented(body(*relation).select())));
         }
@@ -236,7 +259,10 @@ std::string StatementPrinter::clauses(Select& select, const ExprPrinter& printer
     }
     sql += conditions.empty() ? "" : "\nWHERE " + joined(conditions, "\n  AND ");
     if (relation.groups && !relation.groups->empty()) {
-        sql += "\nGROUP BY " + printer.keys("group key", *relation.groups);
+        // A constant would be taken for a column's position, or refused.
+        Exprs keys = *relation.groups;
+        std::erase_if(keys, [](const Expr& key) { return key.isLiteral() || key->form == ExprNode::Form::Parameter; });
+        sql += keys.empty() ? "\nHAVING count(*) > 0" : "\nGROUP BY " + printer.keys("group key", keys);
     }
     for (std::size_t at = 0; at < select.windows.size(); ++at) {
         sql += fmt::format("{}w{} AS ({})", at == 0 ? "\nWINDOW " : ",\n       ", at + 1, select.windows[at]);

@@ -31,6 +31,8 @@ private:
         std::vector<std::string> windows;
     };
 
+    bool onlyPassesOn(const Relation& relation) const;
+    bool isShared(const Relation& relation) const;
     void name(const Relation& relation, Names& steps);
     Printed body(const Relation& relation);
     Printed select(Select select);

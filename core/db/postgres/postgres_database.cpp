@@ -129,7 +129,7 @@ public:
         }
     }
 
-    std::int64_t change(const Table& table, const PushedChange::Step& step) override {
+    std::int64_t applyStep(const Table& table, const PushedChange::Step& step) override {
         allowJoinsOutOfOrder(step.findsBy.empty() || !fitsInMemory(table, step.findsBy));
         const std::int64_t matched = link().execute(step.sql);
         allowJoinsOutOfOrder(true);
@@ -307,7 +307,7 @@ private:
             for (const std::size_t column : std::span(rows.columns).first(rows.isInKeyOrder ? rows.keyCount : 0)) {
                 step.findsBy.push_back(table.columns[column].name);
             }
-            const std::int64_t matched = change(table, step);
+            const std::int64_t matched = applyStep(table, step);
             return {matched, matched};
         }
         const auto matched =

@@ -138,9 +138,9 @@ private:
                            stored_.values.begin() + static_cast<std::ptrdiff_t>(change_.compared));
         after_ = rows_.add("new_", after_, change_.values.names());
         flag_ = rows_.add(flagColumnName,
-                          cases({isIdle_, "unchanged", input_.isDelete, iif(wasLiveBefore_, "delete", "unchanged"),
-                                 change_.obeysFlags, input_.flag, !wasLiveBefore_, "insert", differ(after_, before_),
-                                 "update", "unchanged"}));
+                          cases({!change_.obeysFlags && isIdle_, "unchanged", input_.isDelete,
+                                 iif(wasLiveBefore_, "delete", "unchanged"), change_.obeysFlags, input_.flag,
+                                 !wasLiveBefore_, "insert", differ(after_, before_), "update", "unchanged"}));
         netFlag_ = rows_.add("mw_net_flag",
                              cases({!isLast_, null(textType), isLive_ && !wasLive_, "insert", !isLive_ && wasLive_,
                                     "delete", isLive_ && differ(after_, stored), "update", "unchanged"}));

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace mw {
 
 using namespace sql;
@@ -101,10 +103,13 @@ void checkUniqueKeys(Translation& node, const ChangePlan& plan, const SqlRows& g
 
 void checkOrder(Translation& node, const ChangePlan& plan, const SqlInput& input, const Query& rows,
                 const Window& window, const Exprs& identity, const Expr& message, const std::string& setting) {
+    const Exprs ties = input.rows.ties + (input.time.isGiven() ? Exprs{input.time} : Exprs());
+    Exprs free = identity;
+    std::erase_if(free, [&, fixed = window.partition + ties](const Expr& value) {
+        return std::ranges::count(fixed, value.id(), &Expr::id) > 0;
+    });
     Query tied = node.from(rows, "ties");
-    const Expr isInDoubt = tied.add(
-        "mw_in_doubt",
-        rivalsTheFirst(window, input.rows.ties + (input.time.isGiven() ? Exprs{input.time} : Exprs()), identity));
+    const Expr isInDoubt = tied.add("mw_in_doubt", rivalsTheFirst(window, ties, free));
     node.failWhere(tied, isInDoubt, concat({"The key ", describeValues(plan.keys.input.names(), input.keys), message}),
                    setting);
 }
