@@ -1,5 +1,6 @@
-// Stands in for a transaction where each statement commits. From `beginWrites` on, the Database only notes what is to be
-// done. `commit` stores that list on the server and works through it, and `claim` completes a list that was cut short.
+// Stands in for a transaction where each statement commits. From `beginWrites` on, the Database only notes what is to
+// be done. `commit` stores that list on the server and works through it, and `claim` completes a list that was cut
+// short.
 #pragma once
 
 #include "core/base/fault.h"

@@ -53,6 +53,7 @@ const Patterns& standardPatterns() {
         {"shared step", ""},
         // After a select that is a fence.
         {"fence", ""},
+        {"is foreign", "1 = 0"},
         {"sort key", "{0}"},
         {"partition key", "{0}"},
         {"group key", "{0}"},

@@ -20,6 +20,7 @@ void TunedTest::init() {
 
 void DatabasesTest::initTestCase_data() {
     QTest::addColumn<QString>("driver");
+    QTest::addColumn<bool>("pushesDown");
     QTest::addColumn<int>("threads");
     QTest::addColumn<std::size_t>("batchRows");
     const QString wanted = qEnvironmentVariable("MAPWRIGHT_TEST_DRIVERS");
@@ -30,12 +31,15 @@ void DatabasesTest::initTestCase_data() {
             continue;
         }
         ++rows;
-        QTest::newRow(name.c_str()) << driver << Tuning().threads << Tuning().batchRows;
+        QTest::newRow(name.c_str()) << driver << false << Tuning().threads << Tuning().batchRows;
         if (isTuned()) {
-            QTest::addRow("%s, batch 3", name.c_str()) << driver << 4 << std::size_t{3};
+            QTest::addRow("%s, batch 3", name.c_str()) << driver << false << 4 << std::size_t{3};
+        }
+        if (isTuned() && name == "postgresql") {
+            QTest::newRow("postgresql, pushed down") << driver << true << Tuning().threads << Tuning().batchRows;
         }
         if (isTuned() && name == "sqlite") {
-            QTest::addRow("%s, batch 1", name.c_str()) << driver << 1 << std::size_t{1};
+            QTest::addRow("%s, batch 1", name.c_str()) << driver << false << 1 << std::size_t{1};
         }
     }
     QVERIFY2(rows > 0, "MAPWRIGHT_TEST_DRIVERS leaves this test no database.");
@@ -45,8 +49,9 @@ void DatabasesTest::init() {
     QFETCH_GLOBAL(QString, driver);
     QFETCH_GLOBAL(int, threads);
     QFETCH_GLOBAL(std::size_t, batchRows);
+    QFETCH_GLOBAL(bool, pushesDown);
     use(driver.toStdString());
-    tuning = {threads, batchRows};
+    tuning = {threads, batchRows, pushesDown};
 }
 
 } // namespace mw::test

@@ -106,7 +106,7 @@ Expr convertNumber(const Expr& value, const Field& from, Type to, SqlRefusals& r
                          real);
     }
     const bool isFloat = from.type.kind == Kind::Float;
-    const Expr isFinite = !isFloat || refuse(test("not finite", {number}), whyNot("x", to));
+    const Expr isFinite = refuse(isFloat && test("not finite", {number}), whyNot("x", to));
     const Expr exact = isFloat ? iif(isFinite, call("exact decimal", freeDecimal, {number})) : number;
     if (to.isFreeDecimal()) {
         return call("shortest", to, {widened(exact, to)});
@@ -114,8 +114,8 @@ Expr convertNumber(const Expr& value, const Field& from, Type to, SqlRefusals& r
     const bool isInteger = to.kind == Kind::Integer;
     const bool keepsScale = !exact.type().isFreeDecimal() && exact.type().scale <= to.scale;
     const Expr isExact =
-        keepsScale || refuse(call("round({0}, " + std::to_string(to.scale) + ')', exact.type(), {exact}) != exact,
-                             whyNot("0." + std::string(to.scale + 4, '1'), to));
+        refuse(!keepsScale && call("round({0}, " + std::to_string(to.scale) + ')', exact.type(), {exact}) != exact,
+               whyNot("0." + std::string(to.scale + 4, '1'), to));
     const std::string most = isInteger ? "9223372036854775807"
                                        : '0' + std::string(to.precision - to.scale, '9') + (to.scale > 0 ? "." : "") +
                                              std::string(to.scale, '9');

@@ -212,7 +212,8 @@ std::pair<std::string, std::string> timePattern(std::string_view format) {
         } else if (letter == 'M' && width > 2) {
             group('N', R"(([A-Za-z\u0080-\uFFFF]{3,}))");
         } else if (letter == 'd' && width > 2) {
-            pattern += "(?:[Mm][Oo][Nn]|[Tt][Uu][Ee]|[Ww][Ee][Dd]|[Tt][Hh][Uu]|[Ff][Rr][Ii]|[Ss][Aa][Tt]|[Ss][Uu][Nn])[A-Za-z]*";
+            pattern += "(?:[Mm][Oo][Nn]|[Tt][Uu][Ee]|[Ww][Ee][Dd]|[Tt][Hh][Uu]|[Ff][Rr][Ii]|[Ss][Aa][Tt]|[Ss][Uu][Nn])["
+                       "A-Za-z]*";
         } else if (std::string_view("MdHhms").find(letter) != std::string_view::npos) {
             group(letter == 'h' ? 'H' : letter, figures);
         } else if (letter == 'S' || letter == 'z') {

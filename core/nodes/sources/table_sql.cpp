@@ -1,5 +1,6 @@
 #include "core/nodes/sources/table_sql.h"
 
+#include "core/base/text.h"
 #include "core/db/table_names.h"
 #include "core/db/workshop.h"
 #include "core/engine/pushdown/conversions.h"
@@ -25,6 +26,16 @@ Expr asRead(const Expr& raw, const TableColumn& column, bool isOfQuery) {
                                                         : "stored";
     const Expr value = call(column.sqlReading.empty() ? pattern : column.sqlReading, column.type, {raw});
     return raw.isNeverNull() ? neverNull(value) : value;
+}
+
+/// A database may hold what Mapwright's type of the same name cannot, such as a day before the year 1.
+void refuseForeignValues(const Expr& value, const TableColumn& column, SqlRefusals& refusals) {
+    if (column.type.isTime() || column.type.kind == Kind::Decimal) {
+        const char* why = column.type.isTime() ? " is not in the years 1 to 9999" : " is not a number";
+        refusals.add(
+            test("is foreign", {value}),
+            concat({printable(column.name) + " is read as " + column.type.name() + ", and ", quotedValue(value), why}));
+    }
 }
 
 SqlRows readQuery(const Translation& node, const TableReadPlan& plan) {
@@ -118,6 +129,9 @@ void translateTableSource(Translation& node, const TableReadPlan& plan) {
     bool isAsStored = true;
     for (const TableColumn& column : plan.stored.columns) {
         const std::size_t at = typed.size();
+        if (!node.mode().isScript || node.mode().isSelfContained) {
+            refuseForeignValues(rows.columns[at], column, refusals);
+        }
         typed.push_back(convert(node, rows.columns[at], {column.name, column.type, plan.raw[at].spelling},
                                 plan.schema[at].type, refusals));
         texts.push_back(asText(rows.columns[at]));
@@ -125,7 +139,7 @@ void translateTableSource(Translation& node, const TableReadPlan& plan) {
     }
     const Query accepted = node.accept(rows.in(rows.query, texts), refusals, Rejected);
     Query out = node.from(accepted, "typed");
-    node.output(Out, isAsStored ? rows : rows.in(out, out.add("", typed, plan.schema.names())));
+    node.output(Out, isAsStored ? rows.in(accepted) : rows.in(out, out.add("", typed, plan.schema.names())));
 }
 
 } // namespace mw

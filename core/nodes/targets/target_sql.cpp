@@ -101,6 +101,27 @@ Expr meets(const Exprs& columns, const SqlChange& change, const Table* written) 
     return allOf(parts) && (change.isDelete || change.isUpdate);
 }
 
+/// A type of the database's own may store different texts as one value, and such an update changes nothing.
+void dropRespellings(Translation& node, const Table& table, const SqlRows& stored, SqlChange& change) {
+    const auto isRespelt = [&](const auto& updated) {
+        return !table.columns[updated.first].native.empty() && !table.columns[updated.first].normalise;
+    };
+    if (std::ranges::none_of(change.updated, isRespelt)) {
+        return;
+    }
+    Query current = node.from(stored.query, "current");
+    const Exprs now = current.offer("current_", stored.columns);
+    Exprs changes{!change.isUpdate};
+    for (const auto& updated : change.updated) {
+        const auto& [column, value] = updated;
+        changes.push_back(differ(
+            isRespelt(updated) ? call("stored as text", textType, {asWritten(value, table.columns[column])}) : value,
+            now[column]));
+    }
+    change.rows =
+        node.from(change.rows, "real").join(Join::LeftOne, current, meets(now, change, nullptr)).where(anyOf(changes));
+}
+
 void write(Translation& node, const TargetPlan& plan, const SqlChange& change) {
     const Table& table = plan.change.table;
     const Query raw = tableAsItIs(node, table);
@@ -265,6 +286,7 @@ ChangePlan readingAll(ChangePlan plan, const Table& table) {
 }
 
 void finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stored, SqlChange change) {
+    dropRespellings(node, plan.change.table, stored, change);
     if (plan.image.counter && wantsImage(node)) {
         numberInserts(node, plan, stored, change);
     }

@@ -20,7 +20,8 @@ Expr extreme(const SqlCall& call) {
     Expr best = call[0];
     for (std::size_t at = 1; at < call.size(); ++at) {
         best = call.kept(best);
-        best = iif(isNull(call[at]) || (call.name() == "greatest" ? best >= call[at] : best <= call[at]), best, call[at]);
+        best =
+            iif(isNull(call[at]) || (call.name() == "greatest" ? best >= call[at] : best <= call[at]), best, call[at]);
     }
     return best;
 }
@@ -36,8 +37,8 @@ SqlFunctions comparisonSql() {
             {">=", [](const SqlCall& call) { return left(call) >= right(call); }},
             {"is same", [](const SqlCall& call) { return !differ(left(call), right(call)); }},
             {"is null", [](const SqlCall& call) { return isNull(call[0]); }},
-                {"not", [](const SqlCall& call) { return !call[0]; }},
-                {"greatest", extreme},
+            {"not", [](const SqlCall& call) { return !call[0]; }},
+            {"greatest", extreme},
             {"least", extreme}};
 }
 

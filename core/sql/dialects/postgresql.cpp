@@ -56,6 +56,8 @@ Patterns patterns() {
         {"days later:date", "{0} + {1}"},
         {"matches", R"({0} COLLATE "C" ~ {1})"},
         {"plain", R"({1} COLLATE "C" ~ {2})"},
+        {"is foreign", "(isfinite({0}) AND {0} NOT BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999')"},
+        {"is foreign:decimal", "{0} IN ('NaN', 'Infinity', '-Infinity')"},
         {"not finite", "{0} IN ('NaN', 'Infinity', '-Infinity')"},
         {"trimmed", R"(btrim({0}, E' \t\u00A0'))"},
         {"without breaks", R"(translate({0}, E'\n\r\t\x0B', ''))"},

@@ -1,11 +1,16 @@
-// Random jobs, night after night, give the same rows, counts and tables locally and pushed down.
+// Random jobs, night after night, give the same rows, counts and tables locally and pushed down, and the same rows and
+// tables from the script that was exported before the first night.
 #include "core/engine/summary.h"
+#include "core/exports/sql_script.h"
 #include "core/job/json.h"
+#include "tests/support/psql.h"
 #include "tests/support/random_jobs.h"
 #include "tests/support/workspace.h"
 
 #include <QRegularExpression>
 #include <QTest>
+
+#include <fmt/core.h>
 
 using namespace mw;
 using namespace mw::test;
@@ -27,21 +32,24 @@ std::string tableOf(const Workspace& place, const RandomJob& job) {
                                       : "SELECT CAST(it AS text) FROM it ORDER BY 1");
 }
 
-std::string resultOf(Workspace& place, const RandomJob& job) {
-    const Report report = place.runForReport();
+std::string rowsOf(const Workspace& place, const RandomJob& job) {
+    std::string rows = tableOf(place, job);
+    for (const char* file : {"from_out.csv", "from_rejected.csv", "from_table.csv"}) {
+        if (place.files().find(file) != std::string::npos && !job.readsTable()) {
+            rows += job.ordersItsRows() ? place.read(file) : sortedLines(place.read(file));
+        }
+    }
+    return rows;
+}
+
+std::string countsOf(const Report& report) {
     if (report.status != Report::Status::Done) {
-        return (report.status == Report::Status::Refused ? outcome(report) : "failed\n") + tableOf(place, job);
+        return report.status == Report::Status::Refused ? outcome(report) : "failed";
     }
     Setting counts = summarise(report)["nodes"];
     // A local run may read fewer rows of a table.
     counts.remove("ref");
-    std::string result = printJson(counts) + '\n' + tableOf(place, job);
-    for (const char* file : {"from_out.csv", "from_rejected.csv", "from_table.csv"}) {
-        if (place.files().find(file) != std::string::npos && !job.readsTable()) {
-            result += job.ordersItsRows() ? place.read(file) : sortedLines(place.read(file));
-        }
-    }
-    return result;
+    return printJson(counts);
 }
 
 } // namespace
@@ -53,7 +61,7 @@ private slots:
     void initTestCase() {
         local_.use("postgresql");
         pushed_.use("postgresql");
-        pushed_.tuning.pushesDown = true;
+        scripted_.use("postgresql");
     }
 
     void sameResults_data() {
@@ -95,6 +103,13 @@ private:
         place.tuning.pushesDown = pushes;
     }
 
+    static void compare(const std::string& story, const std::string& result, const std::string& local) {
+        if (result != local) {
+            fmt::print(stderr, "{}:\n{}Locally:\n{}", story, result, local);
+            QFAIL("The results differ.");
+        }
+    }
+
     /// Returns how many of its runs succeed.
     int tryJob(RandomJob job, int seed) {
         std::string story = "Seed " + std::to_string(seed) + '\n';
@@ -102,12 +117,11 @@ private:
             story += node + '\n';
         }
         int good = 0;
-        for (int night = 0; night < nights; ++night) {
+        for (int night = 0; night < nights && !QTest::currentTestFailed(); ++night) {
             const std::string input = job.nextInput();
             const std::string reference = job.nextReference();
             const std::string time = job.nextRunTime();
-            std::vector<std::string> results;
-            for (Workspace* place : {&local_, &pushed_}) {
+            for (Workspace* place : {&local_, &pushed_, &scripted_}) {
                 if (night == 0) {
                     place->reset();
                     place->sql(job.setUp());
@@ -120,17 +134,20 @@ private:
                 place->setJob(job.nodes());
                 place->given = {{"run_time", time}};
                 place->tuning.pushesDown = place == &pushed_;
-                results.push_back(resultOf(*place, job));
             }
-            if (results[0] != results[1]) {
-                std::fputs((story + "At " + time + ":\n" + input + reference + "Locally:\n" + results[0] +
-                            "Pushed down:\n" + results[1] + pushed_.run() + '\n')
-                               .c_str(),
-                           stderr);
-                QTest::qFail("The results differ.", __FILE__, __LINE__);
-                break;
+            if (night == 0) {
+                scripted_.write("load.sql", sqlScript(scripted_.request(), "postgresql"));
             }
-            good += results[0].starts_with('{') ? 1 : 0;
+            const std::string counts = countsOf(local_.runForReport());
+            const std::string rows = rowsOf(local_, job);
+            const Report pushed = pushed_.runForReport();
+            const std::string said = runPsql(scripted_, {"-v", QString::fromStdString("run_time=" + time)});
+            const std::string context =
+                fmt::format("{}At {}:\n{}{}{}\n{}\n", story, time, input, reference, outcome(pushed), said);
+            compare(context + "Pushed down", countsOf(pushed) + '\n' + rowsOf(pushed_, job), counts + '\n' + rows);
+            compare(context + "By psql", said.substr(0, 4) + rowsOf(scripted_, job),
+                    (counts == "failed" ? "fail" : "done") + rows);
+            good += counts.starts_with('{') ? 1 : 0;
             story = story.substr(0, story.find("Before:")) + "Before:\n" + tableOf(local_, job);
         }
         return good;
@@ -138,6 +155,7 @@ private:
 
     Workspace local_;
     Workspace pushed_;
+    Workspace scripted_;
 };
 
 QTEST_GUILESS_MAIN(RandomLoadsTest)

@@ -6,6 +6,7 @@
 #include "core/nodes/node_types.h"
 #include "core/values/arena.h"
 #include "tests/support/job_test.h"
+#include "tests/support/psql.h"
 #include "tests/support/test_servers.h"
 
 #include <QProcess>
@@ -26,17 +27,8 @@ class SqlScript : public JobTest {
         }
     }
 
-    /// "done", or "failed: " and what psql said.
     std::string psql(const QStringList& more = {}, const std::string& below = {}) const {
-        QProcess process;
-        process.setWorkingDirectory(QString::fromStdString(folder() / below));
-        process.setProcessChannelMode(QProcess::MergedChannels);
-        process.start("psql",
-                      QStringList{"-X", "-h", "127.0.0.1", "-U", "admin", "-p", serverPort("postgresql").c_str(), "-d",
-                                  database().name().c_str(), "-f", (folder() / "load.sql").c_str()} +
-                          more);
-        process.waitForFinished(-1);
-        return (process.exitCode() == 0 ? "done" : "failed: ") + process.readAll().toStdString();
+        return runPsql(*this, more, below);
     }
 
     std::string scripted() const {
