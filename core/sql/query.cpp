@@ -95,10 +95,13 @@ Expr Query::declare(const std::string& name, Type type, bool isNeverNull) {
 }
 
 Expr Query::unite(const std::string& name, const Exprs& values) {
-    const auto isAsFirst = [&](const Expr& value) { return value.isLiteral() && value->value == values[0]->value; };
-    return std::ranges::all_of(values, isAsFirst)
-               ? values[0]
-               : column(name, values[0].type(), values, std::ranges::all_of(values, &Expr::isNeverNull));
+    bool isConstant = true;
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        const bool counts = at == 0 || !relation_->sources[at].relation->isEmpty;
+        isConstant = isConstant && (!counts || (values[at].isLiteral() && values[at]->value == values[0]->value));
+    }
+    return isConstant ? values[0]
+                      : column(name, values[0].type(), values, std::ranges::all_of(values, &Expr::isNeverNull));
 }
 
 Expr scalar(const Query& query, const Expr& column) {

@@ -14,6 +14,7 @@ RandomJob::RandomJob(const std::string& kind, unsigned seed) : random_(seed) {
     readsTable_ = !hasLooseKeys_ && chance(20);
     firstNight_ = chance(50) ? 4 : 20;
     flags_ = kind == "flags" || chance(50) ? Words() : Words{"", "", "insert", "update", "delete"};
+    isInOrder_ = seed % 4 == 3;
     const std::string types = R"("types": {"at": "date", "n": "integer"})";
     nodes_ = {readsTable_ ? tableSource("in", "staged") : csvSource("in", types)};
     std::string input = "in";
@@ -144,7 +145,8 @@ std::string RandomJob::nextInput() {
     std::string rows = flags_.empty() ? "k,a,b,at,n\n" : "k,a,b,at,n,row_flag\n";
     for (int row = std::uniform_int_distribution(1, readsTable_ ? 4 : 14)(random_); row > 0; --row) {
         for (const std::string& field :
-             {oneOf(keys), oneOf({"x", "x", "y", "y", "z", ""}), oneOf({"p", "p", "p", "q", ""}), day()}) {
+             {oneOf(keys), oneOf({"x", "x", "y", "y", "z", ""}), oneOf({"p", "p", "p", "q", ""}),
+              isInOrder_ ? fmt::format("{}-01-01", 1950 + ++lastDay_) : day()}) {
             rows += field + ',';
         }
         rows += std::to_string(night_ * 100 + row) + (flags_.empty() ? "" : ',' + oneOf(flags_)) + '\n';

@@ -43,6 +43,9 @@ private:
     bool readsTable_ = false;
     bool hasNullKeys_ = false;
     bool hasLooseKeys_ = false;
+    /// Each row is later than the one before, night after night.
+    bool isInOrder_ = false;
+    int lastDay_ = 0;
     int night_ = 0;
     int firstNight_ = 0;
 };

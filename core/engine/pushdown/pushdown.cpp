@@ -54,6 +54,7 @@ public:
     }
 
     void finish() override {
+        pushdown_.mode.isDue = true;
         pushdown_.run.emplace(pushdown_.plan, *pushdown_.mode.home,
                               translate(pushdown_.plan, pushdown_.session, pushdown_.mode), pushdown_.numbers);
         pushdown_.run->runSteps([this](double share) { reporter_.progress(share); });

@@ -40,6 +40,7 @@ Stager::Stager(Workshop& workshop, const sql::Printer& printer, const SqlProgram
         table_.columns.push_back({printer.namesOf(relation)[at], fields_[at].column.type()});
         filled_.fields[fields_[at].key] = {table_.columns.back().name};
         waiting_.columns.push_back(at);
+        latest_.emplace_back();
     }
     for (const std::string& sql : workshop.dialect().createWork(table_.sql, printer.definitionOf(relation))) {
         workshop.run(sql);
@@ -81,6 +82,11 @@ void Stager::add(const Batch& input, Batch staged) {
         FilledStage::Field& known = filled_.fields[fields_[at].key];
         known.hasNull = known.hasNull || nulls > 0;
         known.hasValue = known.hasValue || nulls < staged.rows;
+        known.rises = known.rises && nulls == 0 && table_.columns[at].type.isTime();
+        for (std::size_t row = 0; known.rises && row < staged.rows; ++row) {
+            known.rises =
+                std::exchange(latest_[at], staged.columns[at][row]).number() < staged.columns[at][row].number();
+        }
     }
     filled_.rows += static_cast<std::int64_t>(staged.rows);
     if (!waiting_.rows) {

@@ -44,6 +44,8 @@ private:
     Table table_;
     RowSet waiting_;
     std::size_t waitingBytes_ = 0;
+    /// By field.
+    std::vector<Value> latest_;
     FilledStage filled_;
 };
 

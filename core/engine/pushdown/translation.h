@@ -70,6 +70,13 @@ public:
     sql::Expr twin(const sql::Expr& column, const std::string& key, Type type,
                    const std::function<Column(const Batch&, std::size_t column, Arena&)>& compute);
 
+    /// These three know something only when the SQL is about to run. Whether `time` is later in each row of its stage
+    /// than in the one before, where `number` is that stage's.
+    bool risesWith(const sql::Expr& time, const sql::Expr& number) const;
+    std::int64_t stagedRows() const;
+    /// Asks the database, unless that would take other nodes' work.
+    bool hasNoRows(const sql::Query& rows) const;
+
     /// Notes that the value is always a flag, and returns it.
     sql::Expr asFlag(const sql::Expr& value, bool canBeDelete);
     /// A row_flag in small letters; and the two conditions that nodes ask of one, which are never null.

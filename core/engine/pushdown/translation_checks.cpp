@@ -1,5 +1,6 @@
 // The part of Translation that checks and counts rows.
 #include "core/base/text.h"
+#include "core/db/workshop.h"
 #include "core/engine/pushdown/translation.h"
 #include "core/job/job.h"
 
@@ -70,6 +71,25 @@ void Translation::failOnRejects(const std::function<std::string(const std::strin
             failWhere(rowsAt(*port).query, true, message(other.id), setting);
         }
     }
+}
+
+bool Translation::hasNoRows(const Query& rows) const {
+    if (rows->isEmpty || !mode().isDue) {
+        return rows->isEmpty;
+    }
+    const Query any = from(rows, "any");
+    const auto isPlain = [&](const Relation* step) {
+        return step->node == node().id || (step->sources.size() <= 1 && !step->groups);
+    };
+    const Dialect& dialect = mode().home->workshop()->dialect();
+    Printer printer(dialect, {any}, {}, {[](const std::string& name) { return name; }});
+    if (!std::ranges::all_of(
+            Usage({{any.relation().get(), {}}}, [](const Relation& /*step*/) { return false; }).relations(), isPlain) ||
+        !printer.toPrepareFor(any).empty()) {
+        return false;
+    }
+    const std::string sql = dialect.firstRow(printer.print(*any.relation()));
+    return dialect.routinesFor(sql).empty() && mode().home->rowsOf(sql).empty();
 }
 
 Expr Translation::countOf(const Query& rows, const Expr& condition) const {

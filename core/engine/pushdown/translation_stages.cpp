@@ -42,6 +42,25 @@ SqlRows Translation::stage(PortRef port) {
     return rows;
 }
 
+bool Translation::risesWith(const Expr& time, const Expr& number) const {
+    return std::ranges::any_of(state_.program.stages, [&](const SqlProgram::Stage& stage) {
+        const auto filled = mode().filled.find({stage.port.node, stage.port.port});
+        const auto field =
+            std::ranges::find(stage.fields, time.id(), [](const auto& each) { return each.column.id(); });
+        return filled != mode().filled.end() && field != stage.fields.end() &&
+               stage.fields[0].column.id() == number.id() && filled->second.fields.contains(field->key) &&
+               filled->second.fields.at(field->key).rises;
+    });
+}
+
+std::int64_t Translation::stagedRows() const {
+    std::int64_t rows = 0;
+    for (const auto& [port, stage] : mode().filled) {
+        rows += stage.rows;
+    }
+    return rows;
+}
+
 Expr Translation::twin(const Expr& column, const std::string& key, Type type,
                        const std::function<Column(const Batch&, std::size_t, Arena&)>& compute) {
     if (column.isAlwaysNull()) {

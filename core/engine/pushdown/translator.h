@@ -13,6 +13,8 @@ struct FilledStage {
         std::string name;
         bool hasNull = false;
         bool hasValue = false;
+        /// It has times, each later than the one before.
+        bool rises = true;
     };
 
     std::string table;
@@ -35,6 +37,8 @@ struct TranslationMode {
     std::optional<PortRef> watched;
     /// By node and port. With these, what cannot happen to their rows is left out of the SQL.
     std::map<std::pair<std::size_t, std::size_t>, FilledStage> filled;
+    /// The SQL is about to run, so the database may be asked what need not be provided for.
+    bool isDue = false;
 };
 
 /// The database that the job's table targets write, or else that it reads or declares. Null if there is none; throws a

@@ -17,6 +17,8 @@ struct SqlEvents {
     sql::Expr row;
     /// Otherwise rows with one key and time have yet to contest, and the refused ones to be left out.
     bool isSettled = false;
+    /// Each came after those that are earlier.
+    bool isInOrder = false;
     sql::Expr isRefused = false;
     /// It repeats the key's newest row at the time of the run.
     sql::Expr isRestated = false;
@@ -52,6 +54,8 @@ struct SqlLateRows {
         sql::Expr isInterrupted;
     };
 
+    /// Otherwise it is known that there are none.
+    bool isPossible = true;
     Spans spans;
     sql::Query events;
     /// The number of an event's own row.

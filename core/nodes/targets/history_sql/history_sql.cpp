@@ -29,6 +29,8 @@ public:
         SqlEvents events = history_.eventsOf(
             node.from(rows_, "taken").join(Join::LeftOne, late.events, input_.number() == late.winner));
         events.isRefused = events.query.add("mw_is_refused", isKnown(late.winner) && late.isRefused);
+        events.isSettled = events.isInOrder =
+            node.risesWith(input_.time, input_.number()) && events.isRefused.isAlways(false);
         events.isCopy = events.query.add("mw_is_copy", isTrue(late.isCopy));
         const SqlTimeline timeline = splice(
             history_,
@@ -50,6 +52,7 @@ private:
         const Schema inOrder;
         SqlRows all{node_.from(stored.rows.query, "members").where(stored_.isUnknownMember()),
                     stored.matched + stored.values + Exprs{stored.surrogate}};
+        all.query.where(!node_.hasNoRows(all.query));
         if (!plan_.unknown) {
             return all;
         }

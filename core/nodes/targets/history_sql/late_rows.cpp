@@ -192,6 +192,12 @@ private:
 } // namespace
 
 SqlLateRows HistorySql::lateRows(const Query& rows) const {
+    if (stored.precedes(input)) {
+        const Query none = node.from(rows, "late").where(false);
+        return {false, {none, input.matched, null(integerType), null(input.time.type()), false, false},
+                none,  null(integerType),
+                false, false};
+    }
     LateRows late(*this, rows);
     return plan.rules.isInsertOnly ? late.ofSatellite() : late.ofDimension();
 }

@@ -12,7 +12,9 @@ enum PointKind { StoredEnd, Resumption, StoredStart, Event, Restatement };
 class Splice {
 public:
     Splice(const HistorySql& history, const SqlEvents& events, const SqlLateRows& late)
-        : history_(history), node_(history.node), plan_(history.plan), events_(events) {
+        : history_(history), node_(history.node), plan_(history.plan), events_(events),
+          meetsStored_(late.isPossible || plan_.change.isSnapshot ||
+                       !history.stored.versions().isPlaceholder.isAlways(false)) {
         gatherPoints(late);
         findRuns();
         sumUpRuns();
@@ -52,8 +54,8 @@ private:
 
         const Expr mayBeReached =
             all.firstTime <= all.resumesAt || (plan_.change.isSnapshot && history_.runTime() <= all.resumesAt);
-        Query resumptions =
-            node_.from(node_.from(all.query, "reached").where(mayBeReached && !all.isPlaceholder), "resumptions");
+        Query resumptions = node_.from(
+            node_.from(all.query, "reached").where(meetsStored_ && mayBeReached && !all.isPlaceholder), "resumptions");
         resumptions.where(
             plan_.rules.isInsertOnly
                 ? late.joined(node_, resumptions, all.key, all.number, matchesNulls, "own").isInterrupted
@@ -118,12 +120,15 @@ private:
         // A mere repeat matters only to its own outcome, to its version's last seen, and if it came before the others.
         const bool needsRepeats =
             node_.wants(OutPort) || plan_.change.isSnapshot || plan_.hasLastSeen || plan_.overwrite > 0;
-        const Expr cameEarlier =
-            compared.add("mw_came_earlier", !isTrue(lag(iif(kind_ == StoredStart, 0, row_), inTime()) < row_));
-        runs_ = node_.from(compared, "runs").where(needsRepeats || opens_ || isNone_ || followsMove || cameEarlier);
+        const Expr cameEarlier = compared.add(
+            "mw_came_earlier", !events_.isInOrder && !isTrue(lag(iif(kind_ == StoredStart, 0, row_), inTime()) < row_));
+        const Expr joinsRun = needsRepeats || followsMove || cameEarlier;
+        hasLongRuns_ = !joinsRun.isAlways(false) || !events_.isDelete.isAlways(false);
+        closes_ = isNone_ && !followsNone;
+        runs_ = node_.from(compared, "runs").where(opens_ || isNone_ || joinsRun);
         timeline_.run = runs_.add("mw_run", over(countWhere(opens_), inTime()));
-        base_ = runs_.add("mw_base", over(maxOf(version_), inTime()));
-        cause_ = runs_.add("mw_cause", over(maxOf(iif(interrupts, stamp_)), inTime()));
+        base_ = meetsStored_ ? runs_.add("mw_base", over(maxOf(version_), inTime())) : version_;
+        cause_ = runs_.add("mw_cause", over(maxOf(iif(meetsStored_ && interrupts, stamp_)), inTime()));
         flag_ = runs_.add(flagColumnName,
                           cases({!isEvent(), null(textType), isNone_, iif(followsNone, "unchanged", "delete"),
                                  opens_ && followsNone && !followsMove && !holdsStored_, "insert",
@@ -141,40 +146,44 @@ private:
     }
 
     void sumUpRuns() {
-        const Window inRun{timeline_.key + Exprs{timeline_.run}, {}, true};
-        const Window overwritten{plan_.rules.overwritesAll ? timeline_.key : inRun.partition, {}, true};
+        const Window inRun{timeline_.key + Exprs{timeline_.run}, inTime().order, true};
+        const Window overwritten = plan_.rules.overwritesAll ? Window{timeline_.key, {}, true} : inRun;
         Query summed = node_.from(runs_, "run_totals");
-        const Expr firstRow = summed.add("mw_first_row", over(minOf(iif(!isNone_, row_)), inRun));
+        const Expr firstRow = hasLongRuns_ ? summed.add("mw_first_row", over(minOf(iif(!isNone_, row_)), inRun)) : row_;
         lastRowAt_ = summed.add("mw_last_row_at", over(maxOf(iif(isEvent() && !isNone_, time_)), inRun));
-        const Expr closesAt = summed.add("mw_closes_at", over(minOf(iif(isNone_, time_)), inRun));
         newestTurn_ = summed.add("mw_newest_turn", over(maxOf(newestTurn_), overwritten));
         overwrites_ =
             summed.add("mw_overwrites", !overwrites_.isAlways(false) && over(countWhere(overwrites_), overwritten) > 0);
 
         for (const Flag flag : allFlags) {
             const bool isMet = flag != Flag::Unchanged && (flag != Flag::Delete || !events_.isDelete.isAlways(false));
+            const Expr counts = isMet && flag_ == std::string(flagName(flag));
             timeline_.flagCounts.push_back(
                 summed.add("mw_" + std::string(flagName(flag)) + 's',
-                           over(countWhere(isMet && flag_ == std::string(flagName(flag))), inRun)));
+                           hasLongRuns_ ? over(countWhere(counts), inRun) : iif(counts, 1, 0)));
         }
 
-        const Window inOrder{timeline_.key, {{timeline_.run}}};
-        Query spans = node_.from(summed, "spans").where(opens_);
+        // Either order is the same, and this one needs no further sort.
+        const Window inOrder{timeline_.key, (hasLongRuns_ ? SortKeys{{timeline_.run}} : SortKeys()) + inTime().order};
+        Query spans = node_.from(summed, "spans").where(opens_ || closes_);
         spans.note("A row at the very start of a version corrects it, and so takes its place.");
-        const Expr nextStart = spans.add("mw_next_start", lead(time_, inOrder));
-        const Expr corrected = iif(lag(time_, inOrder) == time_, lag(kind_, inOrder));
+        timeline_.end = spans.add("mw_end", lead(time_, inOrder));
+        const Expr corrected = iif(meetsStored_ && lag(time_, inOrder) == time_, lag(kind_, inOrder));
         timeline_.isStored = spans.add("mw_is_stored", kind_ == StoredStart || isTrue(corrected == StoredStart));
         timeline_.isFirst = spans.add("mw_is_first", time_ == firstValue(time_, inOrder));
         // A version that resumes is made by the row that interrupts it, and before that row's own.
         const Expr cause =
             spans.add("mw_made_by", cases({corrected == Resumption, lag(cause_, inOrder), holdsStored_, cause_}));
 
-        timeline_.query = node_.from(spans, "timeline").where(differ(nextStart, time_));
-        timeline_.end = timeline_.query.add("mw_end", coalesce({closesAt, nextStart}));
+        timeline_.query =
+            node_.from(spans, "timeline").where(opens_ && (!meetsStored_ || differ(timeline_.end, time_)));
         const Expr causeRow = call("remainder", integerType, {cause, number(pastAllRows)});
-        timeline_.order = {
-            timeline_.query.add("mw_first_row", iif(causeRow < firstRow || isNull(firstRow), causeRow, firstRow)),
-            timeline_.query.add("mw_made_at", coalesce({cause * 2, stamp_ * 2 + 1}))};
+        timeline_.order = {firstRow, 0};
+        if (meetsStored_) {
+            timeline_.order = {
+                timeline_.query.add("mw_first_row", iif(causeRow < firstRow || isNull(firstRow), causeRow, firstRow)),
+                timeline_.query.add("mw_made_at", coalesce({cause * 2, stamp_ * 2 + 1}))};
+        }
     }
 
     void giveValues() {
@@ -207,6 +216,8 @@ private:
     Translation& node_;
     const HistoryPlan& plan_;
     const SqlEvents& events_;
+    /// An event may interrupt or correct a stored version, and not just follow it.
+    const bool meetsStored_;
     SqlTimeline timeline_;
     Query points_;
     Expr time_;
@@ -224,7 +235,10 @@ private:
     Expr newestTurn_;
     Expr overwrites_;
     Query runs_;
+    /// More than the point that opens a run says what becomes of it.
+    bool hasLongRuns_ = true;
     Expr opens_;
+    Expr closes_;
     Expr flag_;
     Expr stamp_;
     Expr base_;

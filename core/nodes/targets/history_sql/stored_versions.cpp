@@ -14,7 +14,9 @@ Exprs slice(const Exprs& values, std::size_t first, std::size_t count) {
 
 StoredSql::StoredSql(Translation& node, const HistoryLoadPlan& plan, const ChangePlan& change, const SqlRows& table,
                      const SqlInput& input)
-    : node_(node), plan_(plan.history), change_(change), reference_(prepareReference(node, change, table)) {
+    : node_(node), plan_(plan.history), change_(change),
+      estimatedRows_(plan.target.change.table.rowEstimate.value_or(0)),
+      reference_(prepareReference(node, change, table)) {
     SqlRefusals refusals;
     const Projection stored = readingAll(plan_.storedMarks, plan.target.change.table);
     Exprs marks = sqlOf(node, table, stored, refusals);
@@ -46,6 +48,23 @@ Expr StoredSql::isEmpty() const {
 
 Query StoredSql::everyVersion() const {
     return node_.from(reference_.rows.query, "every_version").where(!isUnknownMember() && !isEmpty());
+}
+
+bool StoredSql::precedes(const SqlInput& input) const {
+    // A few rows find their versions by an index, sooner than the table could be read through.
+    constexpr int rowsPerLookup = 20;
+    if (estimatedRows_ > rowsPerLookup * node_.stagedRows()) {
+        return false;
+    }
+    Query earliest = node_.from(input.rows.query, "earliest");
+    earliest.groupBy({});
+    const Expr first = earliest.add("mw_first_time", minOf(input.time));
+    const Exprs& marks = versions_.marks;
+    const Expr isAfter = marks[StoredVersions::From] >= first || marks[StoredVersions::FirstSeen] >= first ||
+                         marks[StoredVersions::LastSeen] >= first ||
+                         (marks[StoredVersions::To] >= first && !isTrue(isFar())) ||
+                         (isNull(marks[StoredVersions::From]) && first <= constantOf("0001-01-01", first.type()));
+    return node_.hasNoRows(node_.from(reference_.rows.query, "later").join(Join::Inner, earliest).where(isAfter));
 }
 
 Expr StoredSql::openEnd() const {

@@ -44,6 +44,8 @@ public:
     /// Of the reference's rows, whatever their key.
     sql::Expr isUnknownMember() const { return isTrue(reference_.surrogate <= 0); }
     sql::Query everyVersion() const;
+    /// Whether the database has shown that the whole input is later than all that the table has.
+    bool precedes(const SqlInput& input) const;
     /// The setting, or else how the table ends its current versions.
     sql::Expr openEnd() const;
 
@@ -55,6 +57,7 @@ private:
     Translation& node_;
     const HistoryPlan& plan_;
     const ChangePlan& change_;
+    std::int64_t estimatedRows_;
     SqlReference reference_;
     SqlVersions versions_;
 };
