@@ -69,7 +69,8 @@ Patterns patterns() {
         {"not emptied", "CASE WHEN {0} IS NOT NULL OR {1} IS NULL THEN {0} WHEN mw_fail('A key has nothing but spaces, "
                         "which Oracle would trim to null. Correct it.') = 1 THEN NULL END"},
         {"without breaks", "translate({0}, '.' || chr(10) || chr(13) || chr(9) || chr(11), '.')"},
-        {"folded", "lower({0})"},
+        // A few small letters fold further.
+        {"folded", "translate(lower({0}), 'µſςϐϑϕϖϰϱϵ', 'μsσβθφπκρε')"},
         {"capitals", "upper({0})"},
         {"hash", "lower(rawtohex(standard_hash(convert({0}, 'AL32UTF8'), 'MD5')))"},
     };

@@ -105,8 +105,10 @@ Patterns patterns() {
         {"trimmed", "trim(N' ' + nchar(9) + nchar(160) FROM {0})"},
         {"without breaks",
          "replace(replace(replace(replace({0}, nchar(10), N''), nchar(13), N''), nchar(9), N''), nchar(11), N'')"},
-        {"folded", "lower({0})"},
-        {"capitals", "upper({0})"},
+        // The database's own collation may be Turkish, in which I is not the capital of i.
+        {"folded", "translate(lower({0} COLLATE Latin1_General_100_CS_AS_SC) COLLATE Latin1_General_100_BIN2, "
+                   "N'µſςϐϑϕϖϰϱϵ', N'μsσβθφπκρε') COLLATE DATABASE_DEFAULT"},
+        {"capitals", "upper({0} COLLATE Latin1_General_100_CS_AS_SC) COLLATE DATABASE_DEFAULT"},
         {"hash", "lower(CONVERT(nvarchar(32), hashbytes('MD5', " + utf8("{0}") + "), 2))"},
     };
     for (const auto& [name, sign] : {std::pair{"equal", " = "},
