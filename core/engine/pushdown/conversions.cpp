@@ -42,7 +42,7 @@ std::string plainSpellings(Type type, const Spelling::Rules& rules) {
     }
     const int whole = type.kind == Kind::Integer ? 18 : type.precision > 0 ? type.precision - type.scale : 38;
     const int decimals = type.kind == Kind::Integer ? 0 : type.precision > 0 ? type.scale : 38;
-    const std::string digits = whole == 0 ? "-?0" : fmt::format("-?[0-9]{{1,{}}}", whole);
+    std::string digits = whole == 0 ? "-?0" : fmt::format("-?[0-9]{{1,{}}}", whole);
     if (decimals == 0) {
         return digits;
     }

@@ -213,7 +213,7 @@ private:
                 std::ranges::find(stage.fields, column.id(), [](auto& each) { return each.column.id(); });
             const std::string& from = given[field - stage.fields.begin()];
             const std::string to = context_.dialect.quoted(rows.names[columns.size()]);
-            columns.push_back(from == to ? to : from + " AS " + to);
+            columns.push_back(from == to ? to : fmt::format("{} AS {}", from, to));
             rows.types.push_back(column.type());
         }
         rows.columns = columns.empty() ? "1 AS one" : joined(columns);
