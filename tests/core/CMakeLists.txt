@@ -19,8 +19,9 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
-target_link_libraries(trino_protocol_test PRIVATE Qt6::Network)
-target_link_libraries(trino_cuts_test PRIVATE Qt6::Network)
+foreach(name pushdown trino_cuts trino_protocol)
+    target_link_libraries(${name}_test PRIVATE Qt6::Network)
+endforeach()
 
 target_compile_definitions(expression_test PRIVATE MAPWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

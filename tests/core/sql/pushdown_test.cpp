@@ -1,6 +1,13 @@
 // What a run inside PostgreSQL must keep besides its rows: marks, limits, staging, stopping, and its refusals.
 #include "tests/support/loading.h"
+#include "tests/support/test_servers.h"
 
+#include <QTcpServer>
+#include <QTcpSocket>
+
+#include <fmt/core.h>
+
+#include <future>
 #include <thread>
 
 using namespace mw;
@@ -16,7 +23,42 @@ class PushdownTest : public LoadingTest {
         return run();
     }
 
+    /// Runs the nodes through a relay, which counts what the server sends.
+    qint64 bytesReceived(const std::string& nodes, const std::string& outcome) {
+        qint64 received = 0;
+        QTcpServer relay;
+        relay.listen(QHostAddress::LocalHost);
+        connect(&relay, &QTcpServer::newConnection, [&] {
+            QTcpSocket* client = relay.nextPendingConnection();
+            auto* server = new QTcpSocket(client);
+            server->connectToHost(QHostAddress::LocalHost, QString::fromStdString(serverPort("postgresql")).toUShort());
+            connect(client, &QTcpSocket::readyRead, server, [=] { server->write(client->readAll()); });
+            connect(server, &QTcpSocket::readyRead, client,
+                    [=, &received] { received += client->write(server->readAll()); });
+        });
+        write(jobFile, fmt::format(R"({{"format": 1, "nodes": [{}], "connections": {{"dw": {{"driver": "postgresql",
+            "host": "127.0.0.1", "port": "{}", "user": "admin", "database": "{}"}}}}}})",
+                                   nodes, relay.serverPort(), database().name()));
+        auto running = std::async(std::launch::async, [this] { return run(); });
+        while (running.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+            QCoreApplication::processEvents();
+            std::this_thread::yield();
+        }
+        expect(running.get(), outcome);
+        return received;
+    }
+
 private slots:
+    void rowsStayOnTheServer() {
+        constexpr qint64 sizeOfRows = 50'000LL * 32;
+        sql("CREATE TABLE s AS SELECT n AS k, md5(n::text) AS v FROM generate_series(1, 50000) n");
+        const std::string nodes = tableSource("in", "s") + ", " + tableTarget("t", "in", byKey);
+        tuning.pushesDown = true;
+        QCOMPARE_LT(bytesReceived(nodes, "done t +50000 ~0 -0"), sizeOfRows / 20);
+        tuning.pushesDown = false;
+        QCOMPARE_GT(bytesReceived(nodes, "done t +0 ~0 -0"), sizeOfRows);
+    }
+
     void markMovesWithTheLoad() {
         sql("CREATE TABLE s (k integer, at date); INSERT INTO s VALUES (1, '2024-01-01'), (2, '2024-01-05')");
         setJob({tableSource("in", "s", R"("incremental": {"column": "at"})"), tableTarget("t", "in", byKey)});

@@ -1,4 +1,5 @@
 // Jobs that run inside Trino mean what they mean locally.
+#include "core/nodes/sources/job_marks.h"
 #include "tests/support/loading.h"
 
 #include <fmt/core.h>
@@ -21,6 +22,7 @@ private slots:
     void whatWouldBeRoundedFails();
     void replaceIsOneCommit();
     void marks();
+    void twoTargetsOnOneTable();
     void satelliteFromTable();
     void longChainStaysWithinTheStageLimit();
     void stagesMoreThanOneStatementHolds();
@@ -117,6 +119,25 @@ void TrinoPushdownTest::marks() {
     sql("CREATE OR REPLACE TABLE t (k bigint, day date)");
     expect(run(), "done t +4 ~0 -0");
     expect(sql("SELECT target_table, mark FROM mapwright_marks"), "t,2024-01-06\n");
+
+    sql("DELETE FROM t");
+    resetMarks(request(), "in", "2024-01-04");
+    expect(run(), "done t +2 ~0 -0");
+    resetMarks(request(), std::nullopt, std::nullopt);
+    expect(run(), "done t +2 ~0 -0");
+}
+
+void TrinoPushdownTest::twoTargetsOnOneTable() {
+    sql("CREATE TABLE s AS SELECT * FROM (VALUES ('a', 'b'), ('b', 'c')) v (buyer, seller)");
+    const auto hub = [](const char* role, const char* input) {
+        return node(role, "hub_target",
+                    fmt::format(R"("input": "{1}", "connection": "dw", "table": "t",
+            "keys": [{{"from": "{0}", "to": "party"}}], "key": "party_key", "key_as": "{0}_key")",
+                                role, input));
+    };
+    setJob({tableSource("in", "s"), hub("buyer", "in"), hub("seller", "buyer")});
+    expect(run(), "done buyer +2 ~0 -0 seller +1 ~0 -0");
+    expect(sql("SELECT count(*), count(DISTINCT party), count(DISTINCT party_key) FROM t"), "3,3,3\n");
 }
 
 void TrinoPushdownTest::satelliteFromTable() {
