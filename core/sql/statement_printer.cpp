@@ -201,7 +201,7 @@ Printed StatementPrinter::select(Select select) {
         const std::string value = printer.value(given);
         const bool isNamed = value == name || (!select.aliases.empty() && given->form == ExprNode::Form::Column &&
                                                value.substr(value.find('.') + 1) == name);
-        columns.push_back(isNamed || select.branch > 0 ? value : value + " AS " + name);
+        columns.push_back(isNamed || select.branch > 0 ? value : fmt::format("{} AS {}", value, name));
         printed.types.push_back(column.type());
     }
     if (columns.empty()) {

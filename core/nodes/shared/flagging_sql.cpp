@@ -215,8 +215,8 @@ private:
     Expr restored(const Expr& cached, const ColumnUse& use, const Field& field) {
         SqlRefusals refusals;
         const Expr value = convert(node_, cached, {field.name, use.to}, field.type, refusals);
-        const Expr fitting = iif(
-            refusals.any(), failure(concat({"A stored value does not fit: ", refusals.reason()}), field.type), value);
+        Expr fitting = iif(refusals.any(),
+                           failure(concat({"A stored value does not fit: ", refusals.reason()}), field.type), value);
         if (!field.type.isTextual() || !use.to.isNumber() || use.to.kind == Kind::Integer || !field.spelling) {
             return fitting;
         }

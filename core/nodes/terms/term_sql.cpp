@@ -43,7 +43,8 @@ bool hasOwnCollation(const Expr& value) {
 /// Whether it has more parts than `budget`, once a planner has put each column's definition in its place.
 bool outgrows(const Expr& value, int& budget) {
     const auto owner = value->owner.lock();
-    return --budget < 0 ||
+    --budget;
+    return budget < 0 ||
            ((!owner || !owner->isFence) &&
             std::ranges::any_of(value->arguments, [&](const Expr& part) { return outgrows(part, budget); }));
 }

@@ -33,7 +33,6 @@ Patterns oracleFunctions() {
         {"long +", "{0} + {1}"},
         {"long -", "{0} - {1}"},
         {"long *", "{0} * {1}"},
-        {"coarse *", "{0} * {1}"},
         {"/", "round({0} / {1}, 16)"},
         {"div", "({0} - mod({0}, {1})) / {1}"},
         {"checked", "CASE WHEN {0} IS INFINITE AND {1} IS NOT INFINITE AND {2} IS NOT INFINITE "
@@ -48,14 +47,10 @@ Patterns oracleFunctions() {
         {"trunc freely", "trunc({0}, {1})"},
         {"round:float", "CASE WHEN abs({0} - trunc({0})) = 0.5d THEN 2 * round({0} / 2) ELSE round({0}) END"},
         {"trunc:float", "trunc({0})"},
-        {"floor", "floor({0})"},
         {"ceil", "ceil({0})"},
-        {"power", "power({0}, {1})"},
         {"power is long", exactPower},
         {"exact power", exactPower},
         {"digits", exactPower},
-        {"sqrt", "sqrt({0})"},
-        {"exp", "exp({0})"},
         {"ln", "ln({0})"},
         {"log", "log(10, {0})"},
 

@@ -82,7 +82,6 @@ Patterns postgresqlFunctions() {
         {"long +", "{0} + {1}"},
         {"long -", "{0} - {1}"},
         {"long *", "{0} * {1}"},
-        {"coarse *", "{0} * {1}"},
         // The operator picks a scale of its own, and rounding that again could go wrong.
         {"/", "trim_scale(round(div({0} * 1e17, {1}) * 1e-17, 16))"},
         {"div", "div({0}, {1})"},
@@ -97,14 +96,10 @@ Patterns postgresqlFunctions() {
         {"trunc:float", "trunc({0})"},
         {"round freely", "round({0}, CAST(CASE WHEN {1} > scale({0}) THEN scale({0}) ELSE {1} END AS integer))"},
         {"trunc freely", "trunc({0}, CAST(CASE WHEN {1} > scale({0}) THEN scale({0}) ELSE {1} END AS integer))"},
-        {"floor", "floor({0})"},
         {"ceil", "ceil({0})"},
-        {"power", "power({0}, {1})"},
         {"power is long", "greatest(min_scale({0}), log(greatest(abs(CAST({0} AS numeric)), 1))) * {1} > {2}"},
         {"exact power", "trim_scale(power(round({0}, CAST(min_scale({0}) * {1} AS integer)), {1}))"},
         {"digits", "length(translate(CAST({0} AS text), '-.', ''))"},
-        {"sqrt", "sqrt({0})"},
-        {"exp", "exp({0})"},
         {"ln", "ln({0})"},
         {"log", "log({0})"},
         {"log to base", "CAST(log(round(CAST(CAST({0} AS text) AS numeric), 350), CAST(CAST({1} AS text) AS numeric)) "

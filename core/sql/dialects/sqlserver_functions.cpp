@@ -61,7 +61,6 @@ Patterns sqlServerFunctions() {
         {"plain *", exact("{0}", 19, 8) + " * " + exact("{1}", 18, 8)},
         {"long +", "CAST({0} AS {type}) + CAST({1} AS {type})"},
         {"long -", "CAST({0} AS {type}) - CAST({1} AS {type})"},
-        {"coarse *", "{0} * {1}"},
         {"long *", longProduct},
         // These types give a quotient of 17 decimals.
         {"/", "CAST(" + exact("{0}", 38, 23) + " / " + exact("{1}", 38, 6) + " AS decimal(38,16))"},
@@ -79,14 +78,10 @@ Patterns sqlServerFunctions() {
         {"round:float",
          "CASE WHEN abs({0} - round({0}, 0, 1)) = 0.5 THEN 2 * round({0} / 2, 0) ELSE round({0}, 0) END"},
         {"trunc:float", "round({0}, 0, 1)"},
-        {"floor", "floor({0})"},
         {"ceil", "ceiling({0})"},
-        {"power", "power({0}, {1})"},
         {"power is long", exactPower},
         {"exact power", exactPower},
         {"digits", exactPower},
-        {"sqrt", "sqrt({0})"},
-        {"exp", "exp({0})"},
         {"ln", "log({0})"},
         {"log", "log10({0})"},
 

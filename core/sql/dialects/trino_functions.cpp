@@ -66,7 +66,6 @@ Patterns trinoFunctions() {
         {"quotient of integers", "{0} / {1}"},
         {"long +", "CAST({0} AS {type}) + CAST({1} AS {type})"},
         {"long -", "CAST({0} AS {type}) - CAST({1} AS {type})"},
-        {"coarse *", "{0} * {1}"},
         {"long *", longProduct},
         {"checked", "IF(is_infinite({0}) AND is_finite({1}) AND is_finite({2}), "
                     "fail('A result is too large for the type float'), {0})"},
@@ -84,14 +83,10 @@ Patterns trinoFunctions() {
         {"trunc freely", "truncate({0}, " + small + ')'},
         {"round:float", "IF(abs({0} - truncate({0})) = 0.5e0, 2 * round({0} / 2), round({0}))"},
         {"trunc:float", "truncate({0})"},
-        {"floor", "floor({0})"},
         {"ceil", "ceiling({0})"},
-        {"power", "power({0}, {1})"},
         {"power is long", exactPower},
         {"exact power", exactPower},
         {"digits", exactPower},
-        {"sqrt", "sqrt({0})"},
-        {"exp", "exp({0})"},
         {"ln", "ln({0})"},
         {"log", "log10({0})"},
 
