@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QContextMenuEvent>
 #include <QHeaderView>
+#include <QMenu>
 #include <QTableView>
 #include <QUndoGroup>
 
@@ -214,6 +215,13 @@ private Q_SLOTS:
             choose(entry);
             ui.waitUntil([&] { return ui.shows("Wrote " + place); }, name);
         }
+        choose("&SQL");
+        QTRY_COMPARE(qobject_cast<QMenu*>(QApplication::activePopupWidget())->title(), "&SQL");
+        ui.willName(ui.path("load.sql"));
+        ui.chooseInMenu("PostgreSQL…");
+        ui.waitUntil([&] { return ui.shows("Wrote " + ui.path("load.sql")); }, "the script");
+        QFile script(ui.path("load.sql"));
+        QVERIFY(script.open(QIODevice::ReadOnly) && script.readAll().contains("\\set ON_ERROR_STOP"));
         ui.shot("exported");
         const QImage png(ui.path("job.png"));
         QVERIFY(png.width() > 2000);

@@ -144,7 +144,8 @@ private:
             const std::string said = runPsql(scripted_, {"-v", QString::fromStdString("run_time=" + time)});
             const std::string context =
                 fmt::format("{}At {}:\n{}{}{}\n{}\n", story, time, input, reference, outcome(pushed), said);
-            compare(context + "Pushed down", countsOf(pushed) + '\n' + rowsOf(pushed_, job), counts + '\n' + rows);
+            compare(context + "Pushed down", countsOf(pushed) + '\n' + rowsOf(pushed_, job),
+                    fmt::format("{}\n{}", counts, rows));
             compare(context + "By psql", said.substr(0, 4) + rowsOf(scripted_, job),
                     (counts == "failed" ? "fail" : "done") + rows);
             good += counts.starts_with('{') ? 1 : 0;
