@@ -27,12 +27,6 @@ Patterns oracleFunctions() {
         {"sum of integers", "{0} + {1}"},
         {"product of integers", "{0} * {1}"},
         {"quotient of integers", "trunc({0} / {1})"},
-        {"plain +", "{0} + {1}"},
-        {"plain -", "{0} - {1}"},
-        {"plain *", "{0} * {1}"},
-        {"long +", "{0} + {1}"},
-        {"long -", "{0} - {1}"},
-        {"long *", "{0} * {1}"},
         {"/", "round({0} / {1}, 16)"},
         {"div", "({0} - mod({0}, {1})) / {1}"},
         {"checked", "CASE WHEN {0} IS INFINITE AND {1} IS NOT INFINITE AND {2} IS NOT INFINITE "

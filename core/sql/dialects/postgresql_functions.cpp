@@ -76,12 +76,6 @@ Patterns postgresqlFunctions() {
         {"sum of integers", "CAST({0} AS bigint) + {1}"},
         {"product of integers", "CAST({0} AS bigint) * {1}"},
         {"quotient of integers", "{0} / {1}"},
-        {"plain +", "{0} + {1}"},
-        {"plain -", "{0} - {1}"},
-        {"plain *", "{0} * {1}"},
-        {"long +", "{0} + {1}"},
-        {"long -", "{0} - {1}"},
-        {"long *", "{0} * {1}"},
         // The operator picks a scale of its own, and rounding that again could go wrong.
         {"/", "trim_scale(round(div({0} * 1e17, {1}) * 1e-17, 16))"},
         {"div", "div({0}, {1})"},
