@@ -6,6 +6,10 @@
 
 namespace mw::sql {
 
+/// How the names of work tables start: those that are filled from outside the database, and the others.
+inline constexpr const char* stagePrefix = "mw_in_";
+inline constexpr const char* stepPrefix = "mw_of_";
+
 class Names {
 public:
     explicit Names(std::size_t longest) : longest_(longest) {}

@@ -91,8 +91,8 @@ void Printer::chooseWorkTables() {
         if (!isWork) {
             continue;
         }
-        Stored& stored = stored_[relation] = {options_.workTable(
-            tables.take((relation->form == Relation::Form::Stage ? "mw_in_" : "mw_of_") + plainName(relation->name)))};
+        Stored& stored = stored_[relation] = {options_.workTable(tables.take(
+            (relation->form == Relation::Form::Stage ? stagePrefix : stepPrefix) + plainName(relation->name)))};
         Names names(dialect_.traits().longestName);
         // Some databases give every table columns of these names.
         for (const char* own : {"tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"}) {

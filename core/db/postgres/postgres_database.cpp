@@ -6,6 +6,9 @@
 #include "core/db/postgres/postgres_types.h"
 #include "core/db/workshop.h"
 #include "core/sql/dialects/dialects.h"
+#include "core/sql/names.h"
+
+#include <QRandomGenerator>
 
 #include <fmt/core.h>
 
@@ -136,20 +139,41 @@ public:
         return matched;
     }
 
-    void prepareCommit() override { link().execute("SET CONSTRAINTS ALL IMMEDIATE"); }
+    void prepareCommit() override {
+        link().execute("SET CONSTRAINTS ALL IMMEDIATE");
+        for (const auto& [name, table] : std::exchange(sharedStages_, {})) {
+            link().execute("DROP TABLE IF EXISTS " + table);
+        }
+    }
 
     Workshop* workshop() override {
         if (!std::exchange(hasWorkshop_, true)) {
             link();
             beginWrites();
             std::ranges::for_each(dialect().prepareSession(), [this](const std::string& sql) { run(sql); });
+            // Windows run in the leader, which is left free for them while the workers merge their small sorted runs. A
+            // parallel hash would need more shared memory than a container has.
+            run("SELECT set_config(name, value, true) FROM (VALUES ('parallel_tuple_cost', '0'), "
+                "('parallel_leader_participation', 'off'), ('enable_parallel_hash', 'off'), ('work_mem', '16MB'), "
+                "('hash_mem_multiplier', '32')) t(name, value)");
+            stageSchema_ = rowsOf("SELECT CASE WHEN has_schema_privilege(current_schema(), 'CREATE') THEN "
+                                  "quote_ident(current_schema()) END")[0][0];
         }
         return this;
     }
 
 private:
     const sql::Dialect& dialect() const override { return sql::postgresql(); }
-    std::string workTable(const std::string& name) override { return dialect().workTable(name); }
+
+    /// Parallel workers cannot read a temporary table. No other session sees this one, which no commit outlives.
+    std::string workTable(const std::string& name) override {
+        if (!stageSchema_ || !name.starts_with(sql::stagePrefix)) {
+            return dialect().workTable(name);
+        }
+        const std::uint64_t token = QRandomGenerator::system()->generate64();
+        return sharedStages_.try_emplace(name, fmt::format("{}.{}_{:x}", *stageSchema_, name, token)).first->second;
+    }
+
     void run(const std::string& sql) override { link().execute(sql); }
 
     /// A read-only transaction may still fill a temporary table.
@@ -326,6 +350,8 @@ private:
     bool isReading_ = false;
     bool needsRecovery_ = false;
     bool hasWorkshop_ = false;
+    std::optional<std::string> stageSchema_;
+    std::map<std::string, std::string> sharedStages_;
 };
 
 } // namespace

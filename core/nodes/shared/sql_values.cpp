@@ -101,9 +101,9 @@ Expr LatestValues::of(const std::string& name, const Expr& condition, const Expr
         kept = condition;
         distance = distances_.add("mw_since_" + name, number_ - over(maxOf(iif(condition, number_)), window_));
     }
-    const Expr latest = value.isLiteral()
-                            ? value
-                            : over(call("lag({0}, {1})", value.type(), {value, coalesce({distance, 0})}), window_);
+    // Oracle takes no offset of 0.
+    const Expr earlier = call("lag({0}, {1})", value.type(), {value, iif(distance > 0, distance, 1)});
+    const Expr latest = value.isLiteral() ? value : iif(distance == 0, value, over(earlier, window_));
     const Expr result = iif(isNull(distance), otherwise, latest);
     return values_.add(name, value.isNeverNull() && otherwise.isNeverNull() ? neverNull(result) : result);
 }

@@ -285,8 +285,10 @@ ChangePlan readingAll(ChangePlan plan, const Table& table) {
     return plan;
 }
 
-void finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stored, SqlChange change) {
+Query finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stored, SqlChange change) {
+    const Query given = change.rows;
     dropRespellings(node, plan.change.table, stored, change);
+    const bool hasAll = change.rows.relation() == given.relation();
     if (plan.image.counter && wantsImage(node)) {
         numberInserts(node, plan, stored, change);
     }
@@ -298,6 +300,7 @@ void finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stor
     if (wantsImage(node)) {
         showTable(node, plan, imageOf(node, plan, stored, change));
     }
+    return hasAll ? change.rows : given;
 }
 
 } // namespace mw

@@ -16,7 +16,7 @@ struct SqlChange {
         Values values;
     };
 
-    /// One for each row of the table that changes.
+    /// One for each row of the table that changes, and any that are there only to be counted.
     sql::Query rows;
     /// The order in which the database's own counters are to number new rows.
     sql::SortKeys order;
@@ -25,7 +25,7 @@ struct SqlChange {
     /// What the stored row has, for a delete or an update.
     Values match;
     bool matchesNulls = false;
-    /// These conditions are never null, and one of them holds for each row.
+    /// These conditions are never null, and one of them at most holds for a row.
     sql::Expr isDelete = false;
     sql::Expr isUpdate = false;
     Values updated;
@@ -46,7 +46,8 @@ SqlRows storedRows(Translation& node, const TargetPlan& plan);
 /// The projection of stored rows, reading also the columns that the table does not have yet, as a script must.
 Projection readingAll(const Projection& stored, const Table& table);
 ChangePlan readingAll(ChangePlan plan, const Table& table);
-/// Writes and counts the change, and gives the ports that show the table.
-void finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stored, SqlChange change);
+/// Writes and counts the change, and gives the ports that show the table. Returns the step in which the change's rows
+/// are cheapest to read again.
+sql::Query finishTarget(Translation& node, const TargetPlan& plan, const SqlRows& stored, SqlChange change);
 
 } // namespace mw

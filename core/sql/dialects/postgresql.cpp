@@ -111,7 +111,9 @@ public:
     std::string workTable(const std::string& name) const override { return "pg_temp." + name; }
 
     Statements createWork(const std::string& table, const std::string& columns) const override {
-        return {fmt::format("CREATE TEMP TABLE {} ({}) ON COMMIT DROP", table, columns)};
+        return {table.starts_with(workTable({}))
+                    ? fmt::format("CREATE TEMP TABLE {} ({}) ON COMMIT DROP", table, columns)
+                    : fmt::format("CREATE UNLOGGED TABLE {} ({})", table, columns)};
     }
 
     Statements keep(const std::string& table, const Printed& query) const override {

@@ -35,9 +35,17 @@ public:
         const SqlTimeline timeline = splice(
             history_,
             history_.withOverwrites(plan.absence ? history_.withSnapshot(events, late, *plan.absence) : events), late);
-        const SqlVersionChanges changes = changesOf(history_, plan, timeline, members_, memberKey_);
+        // Unless the rows' outcomes are worked out anyway, they are counted by version.
+        const bool countsByVersion = node.mode().counts && !plan.absence && !node.wants(OutPort);
+        const SqlVersionChanges changes = changesOf(history_, plan, timeline, members_, memberKey_, countsByVersion);
         giveRows(late, timeline, changes);
-        finishTarget(node, plan.target, table_, changes.change);
+        const Query written = finishTarget(node, plan.target, table_, changes.change);
+        if (countsByVersion) {
+            node.recount(OutPort, written, changes.flagCounts);
+        } else {
+            const SqlTimeline::Outcomes& outcomes = timeline.outcomes;
+            node.recount(OutPort, node.from(outcomes.query, "outcomes").where(outcomes.isLast), outcomes.flag);
+        }
     }
 
 private:
@@ -50,7 +58,7 @@ private:
     SqlRows everyMember() const {
         const SqlReference& stored = stored_.reference();
         const Schema inOrder;
-        SqlRows all{node_.from(stored.rows.query, "members").where(stored_.isUnknownMember()),
+        SqlRows all{node_.from(stored.rows.query, "members").where(stored.surrogate <= 0),
                     stored.matched + stored.values + Exprs{stored.surrogate}};
         all.query.where(!node_.hasNoRows(all.query));
         if (!plan_.unknown) {
@@ -168,11 +176,6 @@ private:
         node_.countPort(OutPort, input_.rows.query, "unchanged");
         for (const SqlRows& refused : std::span(refused_).first(refused_.size() - 1)) {
             node_.recount(OutPort, refused.query, null(textType));
-        }
-        if (plan_.absence || node_.wants(OutPort)) {
-            node_.recount(OutPort, node_.from(outcomes.query, "outcomes").where(outcomes.isLast), outcomes.flag);
-        } else {
-            node_.recount(OutPort, timeline.query, timeline.flagCounts);
         }
     }
 

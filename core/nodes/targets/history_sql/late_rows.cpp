@@ -192,7 +192,7 @@ private:
 } // namespace
 
 SqlLateRows HistorySql::lateRows(const Query& rows) const {
-    if (stored.precedes(input)) {
+    if (stored.precedesInput()) {
         const Query none = node.from(rows, "late").where(false);
         return {false, {none, input.matched, null(integerType), null(input.time.type()), false, false},
                 none,  null(integerType),

@@ -1,5 +1,7 @@
 #include "core/nodes/targets/history_sql/splice.h"
 
+#include <algorithm>
+
 namespace mw {
 
 using namespace sql;
@@ -91,6 +93,9 @@ private:
         row_ = ofEvents("mw_row", events_.row, null(integerType));
         newestTurn_ = ofEvents("mw_newest_turn", events_.newestTurn, null(integerType));
         overwrites_ = ofEvents("mw_overwrites", events_.overwrites, false);
+        if (!meetsStored_) {
+            carryStored();
+        }
         // Here the contest shares its sort with all that follows.
         if (!events_.isSettled) {
             const Expr isRefused = ofEvents("mw_is_refused", events_.isRefused, false);
@@ -98,6 +103,19 @@ private:
             points_ = node_.from(contest.rows, "winners").where(contest.wins && !isRefused);
             id_ = row_ = contest.first;
         }
+    }
+
+    /// Each stored version then opens its own run, so its start can bring along what would otherwise be joined.
+    void carryStored() {
+        const SqlVersions& all = history_.stored.versions();
+        const Exprs stored = all.key + slice(all.values, 0, plan_.history) + Exprs{all.start};
+        const Exprs own = timeline_.key + slice(values_, 0, plan_.history) + Exprs{time_};
+        timeline_.base = all.in(points_, [&](const Expr& value) {
+            const auto known = std::ranges::find(stored, value.id(), &Expr::id);
+            const Expr none = null(value.type());
+            return known != stored.end() ? own[known - stored.begin()]
+                                         : points_.unite("base_" + nameOf(value), {none, value, none, none});
+        });
     }
 
     void findRuns() {
@@ -127,7 +145,7 @@ private:
         closes_ = isNone_ && !followsNone;
         runs_ = node_.from(compared, "runs").where(opens_ || isNone_ || joinsRun);
         timeline_.run = runs_.add("mw_run", over(countWhere(opens_), inTime()));
-        base_ = meetsStored_ ? runs_.add("mw_base", over(maxOf(version_), inTime())) : version_;
+        base_ = runs_.add("mw_base", over(maxOf(version_), inTime()));
         cause_ = runs_.add("mw_cause", over(maxOf(iif(meetsStored_ && interrupts, stamp_)), inTime()));
         flag_ = runs_.add(flagColumnName,
                           cases({!isEvent(), null(textType), isNone_, iif(followsNone, "unchanged", "delete"),
@@ -187,9 +205,12 @@ private:
     }
 
     void giveValues() {
-        SqlVersions& base = timeline_.base = history_.stored.apart("base");
+        SqlVersions& base = timeline_.base;
         Query& rows = timeline_.query = node_.from(timeline_.query, "versions_after");
-        rows.join(Join::LeftOne, base.query, history_.sameKey(timeline_.key, base.key) && base_ == base.number);
+        if (meetsStored_) {
+            base = history_.stored.apart("base");
+            rows.join(Join::LeftOne, base.query, history_.sameKey(timeline_.key, base.key) && base_ == base.number);
+        }
         const Expr fills = timeline_.isStored && isTrue(base.isPlaceholder);
         timeline_.start =
             rows.add("mw_start", iif(!plan_.rules.hasFirstFrom && fills && base.start < time_, base.start, time_));

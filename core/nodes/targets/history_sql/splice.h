@@ -31,7 +31,7 @@ struct SqlTimeline {
     sql::Expr lastSeen;
     sql::Expr isFirst;
     sql::Exprs values;
-    /// It is `base`; otherwise that is only the stored version before it, if there is one.
+    /// It is `base`; otherwise that is at most the stored version before it.
     sql::Expr isStored;
     SqlVersions base;
     /// The next version is to start where `base` does in the table.

@@ -27,6 +27,7 @@ StoredSql::StoredSql(Translation& node, const HistoryLoadPlan& plan, const Chang
                                            current.type()));
     marks[StoredVersions::Inferred] = isTrue(marks[StoredVersions::Inferred] != 0);
     versions_.marks = reference_.rows.query.add("stored_", marks, stored.names());
+    precedesInput_ = precedes(input);
     number(input);
 }
 
@@ -58,13 +59,22 @@ bool StoredSql::precedes(const SqlInput& input) const {
     }
     Query earliest = node_.from(input.rows.query, "earliest");
     earliest.groupBy({});
-    const Expr first = earliest.add("mw_first_time", minOf(input.time));
+    const Expr first = scalar(earliest, earliest.add("mw_first_time", minOf(input.time)));
     const Exprs& marks = versions_.marks;
     const Expr isAfter = marks[StoredVersions::From] >= first || marks[StoredVersions::FirstSeen] >= first ||
                          marks[StoredVersions::LastSeen] >= first ||
                          (marks[StoredVersions::To] >= first && !isTrue(isFar())) ||
                          (isNull(marks[StoredVersions::From]) && first <= constantOf("0001-01-01", first.type()));
-    return node_.hasNoRows(node_.from(reference_.rows.query, "later").join(Join::Inner, earliest).where(isAfter));
+    return node_.hasNoRows(node_.from(reference_.rows.query, "later").where(isAfter));
+}
+
+/// Whether the database has shown that each key has one row, which is open.
+bool StoredSql::hasNoHistory() const {
+    Query keys = node_.from(reference_.rows.query, "key_counts");
+    keys.groupBy(reference_.matched);
+    const Expr isClosed = plan_.hasEnd && isKnown(versions_.marks[StoredVersions::To]) && !isTrue(isFar());
+    return node_.hasNoRows(node_.from(reference_.rows.query, "closed").where(isClosed)) &&
+           node_.hasNoRows(node_.from(keys, "repeated").where(keys.add("mw_rows", countRows()) > 1));
 }
 
 Expr StoredSql::openEnd() const {
@@ -86,28 +96,32 @@ void StoredSql::number(const SqlInput& input) {
     const Exprs& marks = all.marks;
     const Type type = change_.timeType();
     Query keys = node_.from(input.rows.query, "keys");
-    const Exprs came = keys.groupBy(input.matched);
-    all.firstTime = keys.offer("mw_first_time", minOf(input.time));
+    const bool asksWhen = change_.isSnapshot || !precedesInput_;
+    const Exprs came = asksWhen ? keys.groupBy(input.matched) : keys.offer("", input.matched);
+    all.firstTime = asksWhen ? keys.offer("mw_first_time", minOf(input.time)) : null(type);
     Query rows = node_.from(reference_.rows.query, "stored_versions").where(!isUnknownMember());
-    rows.join(change_.isSnapshot ? Join::Left : Join::Inner, keys,
-              keysMatch(reference_.matched, came, change_.keys.rules.matchNulls));
+    rows.join(change_.isSnapshot ? Join::Left
+              : asksWhen         ? Join::Inner
+                                 : Join::Exists,
+              keys, keysMatch(reference_.matched, came, change_.keys.rules.matchNulls));
     for (const Expr& key : change_.isSnapshot && !change_.keys.rules.matchNulls ? reference_.matched : Exprs()) {
         rows.where(isKnown(key));
     }
     const Expr from = coalesce({marks[StoredVersions::From], constantOf("0001-01-01", type)});
-    const Expr isVoid = rows.add("mw_is_empty", isEmpty());
+    const bool isFlat = precedesInput_ && hasNoHistory();
+    const Expr isVoid = rows.add("mw_is_empty", !isFlat && isEmpty());
     const Expr endsFar = rows.add("mw_ends_far", isTrue(isFar()));
     rows = node_.from(rows, "stored_order");
     const Window byStart{reference_.matched, {{iif(isVoid, 1, 0)}, {from}}};
-    all.number = rows.add("mw_version", rowNumber(byStart));
-    all.nextStart = rows.add("mw_next_start", lead(iif(!isVoid, from), byStart));
+    all.number = isFlat ? rows.offer("mw_version", 1) : rows.add("mw_version", rowNumber(byStart));
+    all.nextStart = rows.add("mw_next_start", lead(iif(!isFlat && !isVoid, from), byStart));
     const Expr& to = marks[StoredVersions::To];
     const Expr looksCurrent = marks[StoredVersions::Current] || (plan_.hasEnd && isNull(to));
     const Expr currents = rows.add("mw_currents", over(countWhere(looksCurrent), byStart));
 
     rows = node_.from(rows, "stored_spans");
-    all.end =
-        plan_.hasEnd ? rows.add("mw_end", iif(endsFar && differ(all.nextStart, to), null(type), to)) : all.nextStart;
+    all.end = plan_.hasEnd && !isFlat ? rows.add("mw_end", iif(endsFar && differ(all.nextStart, to), null(type), to))
+                                      : all.nextStart;
     const Expr& firstSeen = marks[StoredVersions::FirstSeen];
     all.start = rows.add("mw_start", iif(plan_.rules.hasFirstFrom && all.number == 1 && firstSeen > from &&
                                              (isNull(all.end) || firstSeen < all.end),
@@ -119,11 +133,12 @@ void StoredSql::number(const SqlInput& input) {
                         : rows.add("mw_resumes_at", iif(all.lastSeen >= all.end, all.start, all.lastSeen));
     all.isPlaceholder = marks[StoredVersions::Inferred];
     const Expr trouble = rows.add(
-        "mw_trouble", cases({currents > 1 && plan_.hasEnd, "has more than one current row", isVoid, null(textType),
-                             plan_.hasEnd ? isKnown(all.nextStart) && (isNull(all.end) || all.nextStart < all.end)
-                                          : all.nextStart == from,
-                             "has versions that overlap", all.isPlaceholder && (all.number > 1 || isKnown(all.end)),
-                             "has a placeholder that is closed or follows a version"}));
+        "mw_trouble",
+        cases({currents > 1 && plan_.hasEnd && !isFlat, "has more than one current row", isVoid, null(textType),
+               plan_.hasEnd ? isKnown(all.nextStart) && (isNull(all.end) || all.nextStart < all.end)
+                            : all.nextStart == from,
+               "has versions that overlap", all.isPlaceholder && (all.number > 1 || isKnown(all.end)),
+               "has a placeholder that is closed or follows a version"}));
     Query concerned = node_.from(rows, "concerned");
     const Expr isLive = !change_.isSnapshot
                             ? false
@@ -143,23 +158,28 @@ void StoredSql::number(const SqlInput& input) {
 }
 
 SqlVersions StoredSql::apart(const std::string& what, const Expr& condition) const {
-    SqlVersions far = versions_;
-    far.query = node_.from(versions_.query, what).where(condition);
-    std::map<const ExprNode*, Expr> offered;
-    const auto offer = [&](Expr& value) {
+    Query far = node_.from(versions_.query, what).where(condition);
+    return versions_.in(far, [&](const Expr& value) { return far.offer(what + '_' + nameOf(value), value); });
+}
+
+SqlVersions SqlVersions::in(const Query& step, const std::function<Expr(const Expr&)>& name) const {
+    SqlVersions moved = *this;
+    moved.query = step;
+    std::map<const ExprNode*, Expr> named;
+    const auto move = [&](Expr& value) {
         if (!value.isLiteral()) {
-            Expr& known = offered[value.id()];
-            value = known = known.isGiven() ? known : far.query.offer(what + '_' + nameOf(value), value);
+            Expr& known = named[value.id()];
+            value = known = known.isGiven() ? known : name(value);
         }
     };
-    for (Expr* value : {&far.number, &far.start, &far.end, &far.nextStart, &far.lastSeen, &far.resumesAt, &far.newest,
-                        &far.isPlaceholder, &far.firstTime, &far.surrogate}) {
-        offer(*value);
+    for (Expr* value : {&moved.number, &moved.start, &moved.end, &moved.nextStart, &moved.lastSeen, &moved.resumesAt,
+                        &moved.newest, &moved.isPlaceholder, &moved.firstTime, &moved.surrogate}) {
+        move(*value);
     }
-    for (Exprs* values : {&far.key, &far.values, &far.spelling, &far.marks}) {
-        std::ranges::for_each(*values, offer);
+    for (Exprs* list : {&moved.key, &moved.values, &moved.spelling, &moved.marks}) {
+        std::ranges::for_each(*list, move);
     }
-    return far;
+    return moved;
 }
 
 } // namespace mw

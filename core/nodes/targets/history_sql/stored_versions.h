@@ -22,13 +22,16 @@ struct SqlVersions {
     /// In a key's last: the latest time at which the key was seen.
     sql::Expr newest;
     sql::Expr isPlaceholder;
-    /// The earliest time that the input has for the key; null if it lacks the key.
+    /// The earliest time that the input has for the key; null if it lacks the key, or no row can be late.
     sql::Expr firstTime;
     sql::Exprs values;
     sql::Exprs spelling;
     sql::Expr surrogate;
     /// As the table has them, by StoredVersions::Mark; the last two as conditions.
     sql::Exprs marks;
+
+    /// The same in another step, where `name` gives the column for each value that is no constant.
+    SqlVersions in(const sql::Query& step, const std::function<sql::Expr(const sql::Expr&)>& name) const;
 };
 
 class StoredSql {
@@ -45,13 +48,15 @@ public:
     sql::Expr isUnknownMember() const { return isTrue(reference_.surrogate <= 0); }
     sql::Query everyVersion() const;
     /// Whether the database has shown that the whole input is later than all that the table has.
-    bool precedes(const SqlInput& input) const;
+    bool precedesInput() const { return precedesInput_; }
     /// The setting, or else how the table ends its current versions.
     sql::Expr openEnd() const;
 
 private:
     sql::Expr isFar() const;
     sql::Expr isEmpty() const;
+    bool precedes(const SqlInput& input) const;
+    bool hasNoHistory() const;
     void number(const SqlInput& input);
 
     Translation& node_;
@@ -60,6 +65,7 @@ private:
     std::int64_t estimatedRows_;
     SqlReference reference_;
     SqlVersions versions_;
+    bool precedesInput_ = false;
 };
 
 /// The first `count` of a version's values from `first` on.

@@ -2,23 +2,34 @@
 
 #include "core/store/packed.h"
 
+#include <algorithm>
+#include <array>
+
 namespace mw {
 
 using namespace sql;
 
 namespace {
 
+/// In VersionRows::extras. The flags' counts follow.
+enum Extra { Action, OldStart, IsDisplaced, Run, FirstRow, MadeAt, Extras };
+
 /// Rows to write, as VersionRow has them.
 struct VersionRows {
     Query query;
+    /// As it is matched, and as a stored row spells it.
     Exprs key;
+    Exprs spelling;
     Exprs values;
     /// By VersionPart.
     Exprs parts;
-    /// For a stored row, its start in the table, and as the fourth whether it is displaced; for a new one, its run and
-    /// its order.
     Exprs extras;
+
+    Expr does(const char* action) const { return neverNull(extras[Action] == action); }
 };
+
+constexpr std::array everyList{&VersionRows::key, &VersionRows::spelling, &VersionRows::values, &VersionRows::parts,
+                               &VersionRows::extras};
 
 class VersionChanges {
 public:
@@ -27,60 +38,59 @@ public:
           type_(plan.history.change.timeType()), firstFrom_(constantOf(plan.history.firstFrom, type_)),
           openEnd_(history.stored.openEnd()) {}
 
-    SqlVersionChanges all(const Query& members, const Exprs& memberKey) {
+    SqlVersionChanges all(const Query& members, const Exprs& memberKey, bool countsFlags) {
+        VersionRows rows = revised(countsFlags ? timeline_.flagCounts : Exprs());
         if (plan_.inferKeys) {
             readInferred();
+            rows = united({rows, placeholders(rows, members, memberKey)}, "all_versions");
         }
-        VersionRows added =
-            plan_.inferKeys ? united({inserts(), placeholders(members, memberKey)}, "new_versions") : inserts();
-        const Exprs order = slice(added.extras, 1, 2) + added.key;
         if (plan_.parts[SurrogatePart]) {
-            std::tie(added.query, added.parts[SurrogatePart]) =
-                withNewKeys(node_, added.query, ascending(order), history_.stored.reference(), plan_.sequence);
+            const auto [numbered, next] =
+                withNewKeys(node_, rows.query, ascending(slice(rows.extras, FirstRow, 2) + rows.key),
+                            history_.stored.reference(), plan_.sequence, rows.does("insert"));
+            rows.query = numbered;
+            rows.parts[SurrogatePart] = coalesce({next, rows.parts[SurrogatePart]});
         }
-        SqlVersionChanges changes{.change = changeOf(updates(), spelt(added)),
-                                  .numbers = node_.unionOf({timeline_.query, added.query}, "surrogates")};
-        for (std::size_t at = 0; at < added.key.size(); ++at) {
-            changes.key.push_back(changes.numbers.unite("version_key", {timeline_.key[at], added.key[at]}));
+        const Query added = node_.from(rows.query, "added").where(rows.does("insert"));
+        SqlVersionChanges changes{.numbers = node_.unionOf({timeline_.query, added}, "surrogates")};
+        for (std::size_t at = 0; at < rows.key.size(); ++at) {
+            changes.key.push_back(changes.numbers.unite("version_key", {timeline_.key[at], rows.key[at]}));
         }
-        changes.run = changes.numbers.unite("version_run", {iif(timeline_.isStored, timeline_.run), added.extras[0]});
+        changes.run = changes.numbers.unite("version_run", {iif(timeline_.isStored, timeline_.run), rows.extras[Run]});
         changes.surrogate =
-            changes.numbers.unite("version_surrogate", {timeline_.base.surrogate, added.parts[SurrogatePart]});
+            changes.numbers.unite("version_surrogate", {timeline_.base.surrogate, rows.parts[SurrogatePart]});
+        rows = spelt(rows);
+        if (plan_.unknown) {
+            rows = united({rows, memberLike(rows)}, "with_member");
+        }
+        changes.change = changeOf(rows);
+        changes.flagCounts = slice(rows.extras, Extras, rows.extras.size() - Extras);
         return changes;
     }
 
 private:
-    Exprs partsOfTimeline() const {
-        const SqlTimeline& all = timeline_;
-        return {iif(plan_.history.rules.hasFirstFrom && all.isFirst && firstFrom_ < all.start, firstFrom_, all.start),
-                coalesce({all.end, openEnd_}),
-                all.start,
-                all.lastSeen,
-                isNull(all.end),
-                false,
-                null(integerType)};
-    }
+    bool mayUpdate() const { return !plan_.history.rules.isInsertOnly || plan_.parts[LastSeenPart].has_value(); }
 
-    VersionRows inserts() const {
-        return {node_.from(timeline_.query, "inserted").where(!timeline_.isStored), timeline_.key, timeline_.values,
-                partsOfTimeline(), Exprs{timeline_.run} + timeline_.order};
-    }
-
-    /// What has not moved keeps its stored value, so that a load changes no more than it must.
-    VersionRows updates() const {
+    /// The new versions, the stored ones that change, and those that have something to count. What has not moved keeps
+    /// its stored value, so that a load changes no more than it must.
+    VersionRows revised(const Exprs& counts) const {
         const SqlTimeline& all = timeline_;
         const SqlVersions& old = all.base;
-        const Exprs fresh = partsOfTimeline();
+        const bool hasFirstFrom = plan_.history.rules.hasFirstFrom;
         const Expr isFilled = isTrue(old.isPlaceholder);
-        const Expr startStays = all.start == old.start && !isFilled;
-        Query rows = node_.from(all.query, "revised").where(all.isStored);
-        Exprs parts{
-            iif(startStays && (!plan_.history.rules.hasFirstFrom || iif(all.isFirst, old.number == 1, old.number > 1)),
-                old.marks[StoredVersions::From], fresh[FromPart]),
-            iif(differ(all.end, old.end), fresh[ToPart], old.marks[StoredVersions::To]),
-            iif(startStays, old.marks[StoredVersions::FirstSeen], fresh[FirstSeenPart]),
-            iif(all.lastSeen == old.lastSeen && !isFilled, old.marks[StoredVersions::LastSeen], fresh[LastSeenPart]),
-            fresh[CurrentPart]};
+        const Expr startStays = all.isStored && !differ(all.start, old.start) && !isFilled;
+        Query rows = node_.from(all.query, "revised");
+        Exprs parts{cases({startStays && (!hasFirstFrom || iif(all.isFirst, old.number == 1, old.number > 1)),
+                           old.marks[StoredVersions::From], hasFirstFrom && all.isFirst && firstFrom_ < all.start,
+                           firstFrom_, all.start}),
+                    iif(!all.isStored || differ(all.end, old.end), coalesce({all.end, openEnd_}),
+                        old.marks[StoredVersions::To]),
+                    iif(startStays, old.marks[StoredVersions::FirstSeen], all.start),
+                    iif(all.isStored && all.lastSeen == old.lastSeen && !isFilled, old.marks[StoredVersions::LastSeen],
+                        all.lastSeen),
+                    isNull(all.end),
+                    false,
+                    iif(all.isStored, old.surrogate)};
         Exprs moves{isFilled, differ(all.values, old.values)};
         for (const VersionPart part : {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart}) {
             if (plan_.parts[part]) {
@@ -88,13 +98,35 @@ private:
                 moves.push_back(differ(parts[part], old.marks[part]));
             }
         }
-        return {node_.from(rows, "updated")
-                    .where(!plan_.history.rules.isInsertOnly || plan_.parts[LastSeenPart].has_value())
-                    .where(anyOf(moves)),
+        const Expr action =
+            rows.add("mw_action", cases({!all.isStored, "insert", mayUpdate() && anyOf(moves), "update", "keep"}));
+        Exprs matters{action != "keep"};
+        for (const Expr& count : counts) {
+            matters.push_back(count != 0);
+        }
+        // A stored row's place is that of its surrogate key, by which it will be found.
+        const Expr place = rows.add("mw_place", coalesce({parts[SurrogatePart], all.order[0]}));
+        return {node_.from(rows, "changed").where(anyOf(matters)),
+                all.key,
                 old.spelling,
                 all.values,
-                parts + Exprs{false, old.surrogate},
-                {old.marks[StoredVersions::From], null(integerType), null(integerType), all.isDisplaced}};
+                parts,
+                Exprs{action, old.marks[StoredVersions::From], all.isStored && all.isDisplaced, all.run, place,
+                      all.order[1]} +
+                    counts};
+    }
+
+    /// Rows of nulls that count for nothing.
+    static VersionRows blankLike(VersionRows rows, const Query& query, const char* action) {
+        for (const auto list : everyList) {
+            std::ranges::transform(rows.*list, (rows.*list).begin(),
+                                   [](const Expr& value) { return null(value.type()); });
+        }
+        std::fill(rows.extras.begin() + Extras, rows.extras.end(), 0);
+        rows.extras[Action] = action;
+        rows.extras[IsDisplaced] = false;
+        rows.query = query;
+        return rows;
     }
 
     void readInferred() {
@@ -109,19 +141,17 @@ private:
         facts_.columns = facts_.query.add("fact_", keys);
     }
 
-    VersionRows placeholders(const Query& members, const Exprs& memberKey) const {
+    VersionRows placeholders(const VersionRows& others, const Query& members, const Exprs& memberKey) const {
         Query named = node_.from(facts_.query, "fact_keys");
-        VersionRows rows{node_.from(named, "placeholders"),
-                         named.groupBy(loosened(facts_.columns, plan_.history.change.keys.rules))};
+        VersionRows rows = blankLike(others, node_.from(named, "placeholders"), "insert");
+        rows.key = named.groupBy(loosened(facts_.columns, plan_.history.change.keys.rules));
         rows.query.join(Join::NotExists, history_.stored.everyVersion(),
                         history_.sameKey(rows.key, history_.stored.reference().matched));
         rows.query.join(Join::NotExists, timeline_.query, history_.sameKey(rows.key, timeline_.key));
         rows.query.join(Join::NotExists, members, history_.sameKey(rows.key, memberKey));
-        for (const Expr& value : timeline_.values) {
-            rows.values.push_back(null(value.type()));
-        }
         rows.parts = {firstFrom_, openEnd_, null(type_), null(type_), true, true, null(integerType)};
-        rows.extras = {null(integerType), number(pastAllRows), named.add("mw_first_row", minOf(facts_.order[0].value))};
+        rows.extras[FirstRow] = number(pastAllRows);
+        rows.extras[MadeAt] = named.add("mw_first_row", minOf(facts_.order[0].value));
         return rows;
     }
 
@@ -144,7 +174,9 @@ private:
         rows.query = node_.from(rows.query, "spelt");
         rows.query.join(Join::Inner, node_.from(ranked, "first_spellings").where(place == 1),
                         history_.sameKey(rows.key, matched));
-        rows.key = all.columns;
+        for (std::size_t at = 0; at < rows.key.size(); ++at) {
+            rows.key[at] = iif(rows.does("insert"), all.columns[at], rows.spelling[at]);
+        }
         return rows;
     }
 
@@ -152,8 +184,7 @@ private:
         std::vector<Query> queries;
         std::ranges::transform(branches, std::back_inserter(queries), &VersionRows::query);
         VersionRows all{node_.unionOf(queries, what)};
-        for (Exprs VersionRows::* member :
-             {&VersionRows::key, &VersionRows::values, &VersionRows::parts, &VersionRows::extras}) {
+        for (const auto member : everyList) {
             for (std::size_t at = 0; at < (branches[0].*member).size(); ++at) {
                 Exprs values;
                 std::ranges::transform(branches, std::back_inserter(values),
@@ -179,31 +210,18 @@ private:
 
     /// The unknown member's row, if the table lacks it. Its values are written as constants.
     VersionRows memberLike(const VersionRows& others) const {
-        VersionRows member = others;
-        for (Exprs* values : {&member.key, &member.values, &member.parts, &member.extras}) {
-            std::ranges::transform(*values, values->begin(), [](const Expr& value) { return null(value.type()); });
-        }
+        VersionRows member = blankLike(others, node_.from(node_.oneRow("one"), "unknown_member"), "member");
         const SqlReference& stored = history_.stored.reference();
-        member.query = node_.from(node_.oneRow("one"), "unknown_member");
         member.query.join(Join::NotExists, stored.rows.query, stored.surrogate == number(plan_.unknown->surrogate));
         return member;
     }
 
-    SqlChange changeOf(VersionRows changed, VersionRows added) const {
-        added.extras[0] = null(type_);
-        changed.extras.emplace_back("update");
-        added.extras.insert(added.extras.end(), {false, "insert"});
-        std::vector<VersionRows> branches{changed, added};
-        if (plan_.unknown) {
-            branches.emplace_back(memberLike(added)).extras.back() = "member";
-        }
-        const VersionRows all = united(branches, "changed_versions");
-        const auto does = [&](const char* action) { return neverNull(all.extras.back() == action); };
+    SqlChange changeOf(const VersionRows& all) const {
         SqlChange change{.rows = all.query,
-                         .order = ascending(slice(all.extras, 1, 2)),
+                         .order = ascending(slice(all.extras, FirstRow, 2)),
                          .byKey = all.key,
                          .matchesNulls = plan_.history.change.keys.rules.matchNulls,
-                         .isUpdate = !changed.query->isEmpty && does("update"),
+                         .isUpdate = !timeline_.isStored.isAlways(false) && mayUpdate() && all.does("update"),
                          .isOrdered = true};
         SqlRefusals refusals;
         SqlChange::Values parts;
@@ -215,14 +233,14 @@ private:
         }
         failOnAny(node_, {all.query}, refusals, "Give all the table's columns of times one type.");
         const SqlChange::Values values = SqlChange::of(plan_.values, all.values);
-        change.inserts = {{does("insert"), SqlChange::of(plan_.keys, all.key) + values + parts}};
+        change.inserts = {{all.does("insert"), SqlChange::of(plan_.keys, all.key) + values + parts}};
         if (plan_.parts[SurrogatePart]) {
             change.match = {parts.back()};
             change.matchesNulls = false;
             parts.pop_back();
         } else {
             change.match = SqlChange::of(plan_.keys + std::vector{*plan_.parts[FromPart]},
-                                         all.key + Exprs{asStored(FromPart, all.extras[0], refusals)});
+                                         all.key + Exprs{asStored(FromPart, all.extras[OldStart], refusals)});
         }
         const std::string& from = table_.columns[*plan_.parts[FromPart]].name;
         if (std::ranges::any_of(table_.indexes, [&](const TableIndex& index) {
@@ -230,17 +248,17 @@ private:
             })) {
             constexpr int thousandYears = 365'000;
             SqlRefusals none;
-            change.isParked = isTrue(all.extras[3]);
+            change.isParked = isTrue(all.extras[IsDisplaced]) && change.isUpdate;
             change.parked = {
                 {*plan_.parts[FromPart],
                  iif(change.isParked,
-                     asStored(FromPart, call("days later", type_, {all.extras[0], -thousandYears}), none))}};
+                     asStored(FromPart, call("days later", type_, {all.extras[OldStart], -thousandYears}), none))}};
         }
         change.updated =
             plan_.history.rules.isInsertOnly ? SqlChange::Values(parts.begin() + 1, parts.end()) : values + parts;
         if (plan_.unknown) {
             change.inserts.push_back(
-                {does("member"),
+                {all.does("member"),
                  SqlChange::of(plan_.unknown->columns, sqlOf(node_, {}, plan_.unknown->values, refusals))});
         }
         return change;
@@ -261,8 +279,8 @@ private:
 } // namespace
 
 SqlVersionChanges changesOf(const HistorySql& history, const HistoryLoadPlan& plan, const SqlTimeline& timeline,
-                            const Query& members, const Exprs& memberKey) {
-    return VersionChanges(history, plan, timeline).all(members, memberKey);
+                            const Query& members, const Exprs& memberKey, bool countsFlags) {
+    return VersionChanges(history, plan, timeline).all(members, memberKey, countsFlags);
 }
 
 } // namespace mw

@@ -13,10 +13,12 @@ struct SqlVersionChanges {
     sql::Exprs key;
     sql::Expr run;
     sql::Expr surrogate;
+    /// The timeline's, as columns of the change's rows. Empty unless they were asked for.
+    sql::Exprs flagCounts;
 };
 
 /// `members` has the keys, `memberKey`, that belong to the unknown member.
 SqlVersionChanges changesOf(const HistorySql& history, const HistoryLoadPlan& plan, const SqlTimeline& timeline,
-                            const sql::Query& members, const sql::Exprs& memberKey);
+                            const sql::Query& members, const sql::Exprs& memberKey, bool countsFlags);
 
 } // namespace mw
