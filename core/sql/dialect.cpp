@@ -59,6 +59,12 @@ const Patterns& standardPatterns() {
         {"has figures", "regexp_like({0}, '[0-9]|[Ii][Nn][Ff]|[Nn][Aa][Nn]')"},
         // What is left of the second argument, in a database that has empty text.
         {"not emptied", "{0}"},
+        // Around an operand that may be empty text: of a comparison, if it is never null or if it may be, and of a
+        // function that tells empty text from null. The last is around the other operand of such a comparison.
+        {"compared empty", "{0}"},
+        {"compared empty or null", "{0}"},
+        {"examined empty", "{0}"},
+        {"compared with empty", "{0}"},
         {"as native", "CAST({0} AS {1})"},
         // Before the bracket of a CTE that one statement reads more than once, and that is cheap to work out again.
         {"shared step", ""},

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 namespace mw::sql {
 namespace {
@@ -50,6 +52,59 @@ bool isEnclosed(std::string_view before, std::string_view after) {
            (after.empty() || std::ranges::any_of(closers, [&](auto word) { return after.starts_with(word); }));
 }
 
+/// Follows a text back through the steps, to an empty constant that could be all of it.
+class EmptyTexts {
+public:
+    bool operator()(const Expr& text) {
+        if (!text.type().isTextual()) {
+            return false;
+        }
+        if (const auto known = known_.find(text.id()); known != known_.end()) {
+            return known->second;
+        }
+        const Exprs& parts = text->arguments;
+        const bool mayBeEmpty = parts.empty()                                          ? text->value == ""
+                                : isCall(text, "fail")                                 ? false
+                                : isCall(text, "replace") || isCall(text, "translate") ? (*this)(parts[0])
+                                : isCall(text, "concat") ? std::ranges::all_of(parts, std::ref(*this))
+                                                         : std::ranges::any_of(parts, std::ref(*this));
+        return known_[text.id()] = mayBeEmpty;
+    }
+
+private:
+    static bool isCall(const Expr& expr, std::string_view name) {
+        return expr->form == Form::Call && expr->name == name;
+    }
+
+    std::map<const ExprNode*, bool> known_;
+};
+
+/// The arguments of a call, each in the pattern that lets a database without empty text keep its meaning or refuse.
+Exprs mindingEmptyText(const Expr& expr) {
+    static const std::set<std::string_view> comparisons{"equal", "unequal", "less", "at most", "greater", "at least"};
+    static const std::set<std::string_view> examiners{
+        "length", "octet_length", "bytes", "like",   "starts_with", "ends_with",  "strpos",        "lpad",
+        "rpad",   "md5",          "sha1",  "sha256", "sha512",      "count({0})", "count distinct"};
+    Exprs arguments = expr->arguments;
+    const bool compares = comparisons.contains(expr->name);
+    EmptyTexts mayBeEmpty;
+    if ((!compares && !examiners.contains(expr->name)) || std::ranges::none_of(arguments, std::ref(mayBeEmpty))) {
+        return arguments;
+    }
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+        const Expr& given = expr->arguments[at];
+        if (mayBeEmpty(given)) {
+            arguments[at] = call(!compares             ? "examined empty"
+                                 : given.isNeverNull() ? "compared empty"
+                                                       : "compared empty or null",
+                                 given.type(), {given});
+        } else if (compares) {
+            arguments[at] = call("compared with empty", given.type(), {given});
+        }
+    }
+    return arguments;
+}
+
 } // namespace
 
 std::string ExprPrinter::value(const Expr& expr) const {
@@ -90,7 +145,7 @@ std::string ExprPrinter::own(const Expr& expr) const {
     case Form::Test:
         return fill(dialect_.pattern(expr->name,
                                      expr->arguments.empty() ? std::nullopt : std::optional(expr->arguments[0].type())),
-                    expr.type(), expr->arguments);
+                    expr.type(), mindingEmptyText(expr));
     case Form::And:
         return connective(expr, " AND ");
     case Form::Or:
@@ -120,6 +175,9 @@ std::string ExprPrinter::fill(std::string_view pattern, Type type, const Exprs& 
             const Type given = arguments.at(0).type();
             sql += std::string(std::max(given.precision - given.scale - 1, 0), '9') + (given.scale > 0 ? "0." : "0") +
                    std::string(given.scale, '0');
+        } else if (slot.ends_with('!')) {
+            // Whether the argument is not null. Oracle could not tell that of an empty constant.
+            sql += condition(isKnown(arguments.at(slot[0] - '0')));
         } else if (slot.starts_with('*')) {
             std::vector<std::string> parts;
             for (const Expr& argument : arguments) {

@@ -28,6 +28,9 @@ Patterns patterns() {
     };
     const std::string blanks = R"(unistr(' \0009\00A0'))";
     const std::string noFloatText = "!does not spell a float as Mapwright does. Give the column a decimal type.";
+    const std::string noEmptyText =
+        "!takes empty text for null, which could change this result. Use NULL or a text that is not empty, or run the "
+        "job locally.";
     return {
         {"no table", "\nFROM dual"},
         {"no order", "NULL"},
@@ -68,6 +71,11 @@ Patterns patterns() {
         {"trimmed", fmt::format("ltrim(rtrim({{0}}, to_char({0})), to_char({0}))", blanks)},
         {"not emptied", "CASE WHEN {0} IS NOT NULL OR {1} IS NULL THEN {0} WHEN mw_fail('A key has nothing but spaces, "
                         "which Oracle would trim to null. Correct it.') = 1 THEN NULL END"},
+        // With a mark at its end, no text is empty, and all keep their order.
+        {"compared empty", "{0} || chr(0)"},
+        {"compared with empty", "CASE WHEN {0} IS NOT NULL THEN {0} || chr(0) END"},
+        {"compared empty or null", noEmptyText},
+        {"examined empty", noEmptyText},
         {"without breaks", "translate({0}, '.' || chr(10) || chr(13) || chr(9) || chr(11), '.')"},
         // A few small letters fold further.
         {"folded", "translate(lower({0}), 'µſςϐϑϕϖϰϱϵ', 'μsσβθφπκρε')"},

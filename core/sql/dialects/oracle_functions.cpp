@@ -16,8 +16,8 @@ std::string neverEmpty(const char* text, const char* areKnown = "{0} IS NOT NULL
 } // namespace
 
 Patterns oracleFunctions() {
-    const char* bothKnown = "{0} IS NOT NULL AND {1} IS NOT NULL";
-    const char* allKnown = "{0} IS NOT NULL AND {1} IS NOT NULL AND {2} IS NOT NULL";
+    const char* bothKnown = "{0} IS NOT NULL AND {1!}";
+    const char* allKnown = "{0} IS NOT NULL AND {1!} AND {2!}";
     Patterns patterns{
         {"among", "({2?})"},
         {"sum", "sum({0})"},
@@ -69,8 +69,10 @@ Patterns oracleFunctions() {
         {"rpad", neverEmpty("CASE WHEN {2} IS NOT NULL THEN substr({0} || rpad({2}, {1} * 2, {2}), 1, "
                             "{1} * sign(length({0}))) END",
                             allKnown)},
-        {"replace", "CASE WHEN {1} IS NOT NULL AND {2} IS NOT NULL THEN replace({0}, {1}, {2}) END"},
-        {"translate", neverEmpty("translate({0}, {1}, {2})", allKnown)},
+        {"replace", neverEmpty("CASE WHEN {1!} AND {2!} THEN replace({0}, {1}, {2}) END", allKnown)},
+        // An empty list of characters would make the result null.
+        {"translate",
+         neverEmpty("CASE WHEN {1!} AND {2!} THEN translate({0}, chr(0) || {1}, chr(0) || {2}) END", allKnown)},
         {"strpos", "instr({0}, {1})"},
         {"starts_with", "instr({0}, {1}) = 1"},
         {"ends_with", "instr(substr({0}, greatest(length({0}) - length({1}), 0) + 1), {1}) = 1"},
