@@ -211,7 +211,12 @@ private:
         for (const Expr& column : printer_->columnsOf(work)) {
             const auto field =
                 std::ranges::find(stage.fields, column.id(), [](auto& each) { return each.column.id(); });
-            const std::string& from = given[field - stage.fields.begin()];
+            std::string from = given[field - stage.fields.begin()];
+            if (const Type type = column.type(); type.kind == Kind::TimestampTz) {
+                // It may be staged with any offset, and is taken apart in UTC.
+                const std::string reading(context_.dialect.pattern("stored", type));
+                from = context_.print(sql::call(reading, type, {sql::verbatim(from)}));
+            }
             const std::string to = context_.dialect.quoted(rows.names[columns.size()]);
             columns.push_back(from == to ? to : fmt::format("{} AS {}", from, to));
             rows.types.push_back(column.type());

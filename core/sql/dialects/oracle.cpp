@@ -56,6 +56,8 @@ Patterns patterns() {
         // A DATE has a time of day.
         {"day of", "trunc(CAST({0} AS date))"},
         {"stored:timestamp", "CAST({0} AS {type})"},
+        // A day or a week would be that of the value's own zone.
+        {"stored:timestamptz", "from_tz(sys_extract_utc({0}), '+00:00')"},
         {"end of day", "CAST({0} AS timestamp(6)) + INTERVAL '0 23:59:59.999999' DAY TO SECOND(6)"},
         {"days later", "{0} + numtodsinterval({1}, 'DAY')"},
         {"fraction cut", "{0} - numtodsinterval(mod(extract(second FROM {0}) * 1000000, {1}) / 1000000, 'SECOND')"},
@@ -149,7 +151,8 @@ public:
                 "ALTER SESSION SET NLS_COMP = BINARY",
                 "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'",
                 "ALTER SESSION SET NLS_DATE_FORMAT = 'YYYY-MM-DD'",
-                "ALTER SESSION SET NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF'"};
+                "ALTER SESSION SET NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF'",
+                "ALTER SESSION SET NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FFTZH:TZM'"};
     }
 
     std::string workTable(const std::string& name) const override { return name; }
