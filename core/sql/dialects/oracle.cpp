@@ -125,7 +125,8 @@ public:
         case Kind::Decimal:
             return value;
         case Kind::Float:
-            return "to_binary_double(" + quotedText('\'', value) + ')';
+            return value.ends_with("Infinity") ? (value[0] == '-' ? "-" : "") + std::string("binary_double_infinity")
+                                               : "to_binary_double(" + quotedText('\'', value) + ')';
         case Kind::Date:
             return "DATE " + quotedText('\'', value);
         case Kind::Timestamp:
