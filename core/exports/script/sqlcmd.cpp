@@ -16,9 +16,9 @@ public:
     using Client::Client;
 
     std::string usage() const override {
-        return "Run it with sqlcmd -b -i, reading it as UTF-8. The load is one transaction, which the first error "
-               "rolls "
-               "back. It is written for SQL Server 2019, and Mapwright's makers have not run it there.";
+        return "Run it with sqlcmd -b -i, reading it as UTF-8 (-f 65001). Without -y 0, sqlcmd cuts the texts that it "
+               "shows at 256 characters. The load is one transaction, which the first error rolls back. It is written "
+               "for SQL Server 2019, and Mapwright's makers have not run it there.";
     }
 
     /// A batch is compiled with the columns that its tables have at its start.

@@ -8,18 +8,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace mw::script {
 namespace {
 
-/// SQL*Plus ignores a line of some thousand characters.
+/// SQL*Plus ignores a line of some thousand characters, and takes a minus at the end of one for a joint.
 std::string wrapped(std::string sql) {
     constexpr std::size_t longest = 200;
     char closer = 0;
     for (std::size_t at = 0, start = 0; at < sql.size(); ++at) {
         const char letter = sql[at];
-        if (closer == 0 && at - start > longest && letter == ' ' &&
-            std::isalpha(static_cast<unsigned char>(sql[at + 1])) != 0) {
+        if (closer == 0 && at - start > longest && letter == ' ' && sql[at - 1] != '-' &&
+            ((sql[at - 1] == ',' && at - start > 2 * longest) ||
+             std::isalpha(static_cast<unsigned char>(sql[at + 1])) != 0)) {
             sql.replace(at, 1, "\n           ");
         }
         start = sql[at] == '\n' ? at : start;
@@ -49,7 +51,7 @@ public:
     }
 
     std::string statement(const std::string& sql) override {
-        static const QRegularExpression command(R"((*ANYCRLF)^\s*([/.]\s*$|[#@]))",
+        static const QRegularExpression command(R"((*ANYCRLF)^\s*([/.]\s*$|[#@])|(?<!-)-[ \t]*$)",
                                                 QRegularExpression::MultilineOption);
         static const QRegularExpression earlyEnd(R"(;[ \t\r]*\n)");
         const bool isBlock = sql.ends_with("\nEND;");
@@ -57,7 +59,16 @@ public:
             text.contains(command) || (!isBlock && text.contains(earlyEnd))) {
             failJob("SQL*Plus would take a line of this SQL for a command of its own. Put it on one line.");
         }
-        return wrapped(sql) + (isBlock ? "\n/\n" : ";\n");
+        const std::string lines = wrapped(sql);
+        // It would run the rest of the statement without that line.
+        constexpr std::ptrdiff_t longestLine = 2400;
+        const auto isTooLong = [](const auto& line) { return std::ranges::distance(line) > longestLine; };
+        if (std::ranges::any_of(lines | std::views::split('\n'), isTooLong)) {
+            failJob(
+                fmt::format("SQL*Plus may skip a line of more than {} bytes. Shorten the text, or join it from parts.",
+                            longestLine));
+        }
+        return lines + (isBlock ? "\n/\n" : ";\n");
     }
 
     std::string reference(const sql::Expr& parameter) override {
@@ -106,6 +117,11 @@ public:
         return statement(
             "BEGIN\nFOR failed IN (\n" + dialect_.firstRow(query) +
             "\n) LOOP\n    raise_application_error(-20000, substrb(failed.mw_message, 1, 2000));\nEND LOOP;\nEND;");
+    }
+
+    /// Numbers would be rounded to ten characters, and rows broken into lines.
+    std::string show(const sql::Printed& query) override {
+        return "SET MARKUP CSV ON\nSET NUMWIDTH 50\n" + Client::show(query);
     }
 
     /// An index takes neither long texts nor a time zone.
