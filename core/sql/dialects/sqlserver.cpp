@@ -39,7 +39,20 @@ std::string exact(const std::string& text) {
     return utf8(text) + " + char(0)";
 }
 
+/// The cast stands between this collation and one that the text may end with, which SQL Server would refuse.
+std::string collated(const std::string& text, const char* rules) {
+    return "CAST(" + text + " AS nvarchar(max)) COLLATE Latin1_General_100_" + rules;
+}
+
+/// Of the aggregate min or max. Its result must not keep the collation, which would clash with other texts'.
+std::string extreme(const std::string& aggregate) {
+    return fmt::format("CAST(substring({0}, 1, len({0}) - 1) AS {{type}}) COLLATE DATABASE_DEFAULT",
+                       aggregate + '(' + exact("{0}") + ')');
+}
+
 Patterns patterns() {
+    const std::string binary = collated("{0}", "BIN2");
+    const std::string whole = collated("{0}", "CS_AS_SC");
     const std::string day = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]";
     const std::string clock = "'yyyy-MM-dd HH:mm:ss.FFFFFF', 'en-US')";
     const std::string noFloatText = "!does not spell a float as Mapwright does. Give the column a decimal type.";
@@ -54,8 +67,8 @@ Patterns patterns() {
         {"sort key:text", exact("{0}")},
         {"partition key:text", exact("{0}")},
         {"group key:text", "{0}, " + exact("{0}")},
-        {"min:text", "CAST(substring(min(" + exact("{0}") + "), 1, len(min(" + exact("{0}") + ")) - 1) AS {type})"},
-        {"max:text", "CAST(substring(max(" + exact("{0}") + "), 1, len(max(" + exact("{0}") + ")) - 1) AS {type})"},
+        {"min:text", extreme("min")},
+        {"max:text", extreme("max")},
         {"min:boolean", "min(CAST({0} AS int))"},
         {"max:boolean", "max(CAST({0} AS int))"},
         {"count(*)", "count_big(*)"},
@@ -100,15 +113,19 @@ Patterns patterns() {
         {"has figures", "({0} LIKE '%[0-9]%' OR lower({0}) LIKE '%inf%' OR lower({0}) LIKE '%nan%')"},
         {"matches", "!has no regular expressions. Do without, or run the job locally."},
 
-        {"characters", "len(CAST({0} AS nvarchar(max)) COLLATE Latin1_General_100_CS_AS_SC + N'.') - 1"},
+        {"characters", "len(" + whole + " + N'.') - 1"},
         {"bytes", "datalength(" + utf8("{0}") + ')'},
-        {"trimmed", "trim(N' ' + nchar(9) + nchar(160) FROM {0})"},
+        // These search by the collation, to which a wide character may be the same as a narrow one.
+        {"trimmed", "trim(N' ' + nchar(9) + nchar(160) FROM " + binary + ") COLLATE DATABASE_DEFAULT"},
+        {"replace({*})", "replace(" + binary + ", {1}, {2}) COLLATE DATABASE_DEFAULT"},
         {"without breaks",
-         "replace(replace(replace(replace({0}, nchar(10), N''), nchar(13), N''), nchar(9), N''), nchar(11), N'')"},
+         "replace(replace(replace(replace(" + binary +
+             ", nchar(10), N''), nchar(13), N''), nchar(9), N''), nchar(11), N'') COLLATE DATABASE_DEFAULT"},
         // The database's own collation may be Turkish, in which I is not the capital of i.
-        {"folded", "translate(lower({0} COLLATE Latin1_General_100_CS_AS_SC) COLLATE Latin1_General_100_BIN2, "
-                   "N'µſςϐϑϕϖϰϱϵ', N'μsσβθφπκρε') COLLATE DATABASE_DEFAULT"},
-        {"capitals", "upper({0} COLLATE Latin1_General_100_CS_AS_SC) COLLATE DATABASE_DEFAULT"},
+        {"folded", "translate(lower(" + whole +
+                       ") COLLATE Latin1_General_100_BIN2, "
+                       "N'µſςϐϑϕϖϰϱϵ', N'μsσβθφπκρε') COLLATE DATABASE_DEFAULT"},
+        {"capitals", "upper(" + whole + ") COLLATE DATABASE_DEFAULT"},
         {"hash", "lower(CONVERT(nvarchar(32), hashbytes('MD5', " + utf8("{0}") + "), 2))"},
     };
     for (const auto& [name, sign] : {std::pair{"equal", " = "},

@@ -42,6 +42,13 @@ Patterns sqlServerFunctions() {
     const std::string fill = "left(replicate(" + whole("{2}") + ", {1}), CASE WHEN {1} > " + lengthOf("{0}") +
                              " THEN {1} - " + lengthOf("{0}") + " ELSE 0 END)";
     const std::string cut = "left(" + whole("{0}") + ", {1})";
+    // A binary collation counts the halves of a character beyond U+FFFF.
+    const std::string upToMatch =
+        "left(" + binary("{0}") + ", charindex(" + binary("{1}") + ", " + binary("{0}") + "))";
+    const std::string withoutHalves = "CASE WHEN charindex(N'_', {1}) > 0 AND datalength(" + binary("{0}") +
+                                      ") / 2 > " + lengthOf("{0}") +
+                                      " THEN CAST(CAST(N'LIKE would take a character for two, in ' + left({0}, 100) AS "
+                                      "int) AS nvarchar(max)) ELSE {0} END";
     Patterns patterns{
         {"among", "({2?})"},
         {"count({0})", "count_big({0})"},
@@ -104,11 +111,11 @@ Patterns sqlServerFunctions() {
                             ") / 2) + N'.' AS varbinary(max)) = CAST(" + binary("{1}") + " + N'.' AS varbinary(max))"},
         {"ends_with", "CAST(right(" + binary("{0}") + ", datalength(" + binary("{1}") +
                           ") / 2) + N'.' AS varbinary(max)) = CAST(" + binary("{1}") + " + N'.' AS varbinary(max))"},
-        {"strpos", "CASE WHEN datalength({1}) = 0 AND {0} IS NOT NULL THEN 1 ELSE charindex(" + binary("{1}") + ", " +
-                       binary("{0}") + ") END"},
+        {"strpos",
+         "CASE WHEN datalength({1}) = 0 AND {0} IS NOT NULL THEN 1 ELSE " + lengthOf(upToMatch.c_str()) + " END"},
         {"repeat", plainText("replicate(" + whole("{0}") + ", {1})")},
         {"reverse", plainText("reverse(" + whole("{0}") + ')')},
-        {"like", binary("{0}") + R"( LIKE replace({1}, N'[', N'\[') ESCAPE N'\')"},
+        {"like", binary(withoutHalves.c_str()) + R"( LIKE replace({1}, N'[', N'\[') ESCAPE N'\')"},
         {"like any", fixedLike},
 
         {"is endless", "1 = 0"},
