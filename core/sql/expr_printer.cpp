@@ -129,8 +129,12 @@ std::string ExprPrinter::keys(const char* role, const Exprs& keys) const {
 
 std::string ExprPrinter::order(const SortKeys& sortKeys) const {
     std::vector<std::string> parts;
+    // A key's second turn decides nothing, and SQL Server refuses it.
+    std::set<std::string> seen;
     for (const SortKey& key : sortKeys) {
-        parts.push_back(dialect_.sortKey(keys("sort key", {key.value}), key));
+        if (const std::string sql = keys("sort key", {key.value}); seen.insert(sql).second) {
+            parts.push_back(dialect_.sortKey(sql, key));
+        }
     }
     return joined(parts);
 }
