@@ -28,6 +28,9 @@ Patterns patterns() {
     };
     const std::string blanks = R"(unistr(' \0009\00A0'))";
     const std::string noFloatText = "!does not spell a float as Mapwright does. Give the column a decimal type.";
+    const std::string noEmptyText =
+        "!takes empty text for null, which could change this result. Use NULL or a text that is not empty, or run the "
+        "job locally.";
     return {
         {"no table", "\nFROM dual"},
         {"no order", "NULL"},
@@ -53,6 +56,8 @@ Patterns patterns() {
         // A DATE has a time of day.
         {"day of", "trunc(CAST({0} AS date))"},
         {"stored:timestamp", "CAST({0} AS {type})"},
+        // A day or a week would be that of the value's own zone.
+        {"stored:timestamptz", "from_tz(sys_extract_utc({0}), '+00:00')"},
         {"end of day", "CAST({0} AS timestamp(6)) + INTERVAL '0 23:59:59.999999' DAY TO SECOND(6)"},
         {"days later", "{0} + numtodsinterval({1}, 'DAY')"},
         {"fraction cut", "{0} - numtodsinterval(mod(extract(second FROM {0}) * 1000000, {1}) / 1000000, 'SECOND')"},
@@ -68,6 +73,11 @@ Patterns patterns() {
         {"trimmed", fmt::format("ltrim(rtrim({{0}}, to_char({0})), to_char({0}))", blanks)},
         {"not emptied", "CASE WHEN {0} IS NOT NULL OR {1} IS NULL THEN {0} WHEN mw_fail('A key has nothing but spaces, "
                         "which Oracle would trim to null. Correct it.') = 1 THEN NULL END"},
+        // With a mark at its end, no text is empty, and all keep their order.
+        {"compared empty", "{0} || chr(0)"},
+        {"compared with empty", "CASE WHEN {0} IS NOT NULL THEN {0} || chr(0) END"},
+        {"compared empty or null", noEmptyText},
+        {"examined empty", noEmptyText},
         {"without breaks", "translate({0}, '.' || chr(10) || chr(13) || chr(9) || chr(11), '.')"},
         // A few small letters fold further.
         {"folded", "translate(lower({0}), 'µſςϐϑϕϖϰϱϵ', 'μsσβθφπκρε')"},
@@ -115,7 +125,8 @@ public:
         case Kind::Decimal:
             return value;
         case Kind::Float:
-            return "to_binary_double(" + quotedText('\'', value) + ')';
+            return value.ends_with("Infinity") ? (value[0] == '-' ? "-" : "") + std::string("binary_double_infinity")
+                                               : "to_binary_double(" + quotedText('\'', value) + ')';
         case Kind::Date:
             return "DATE " + quotedText('\'', value);
         case Kind::Timestamp:
@@ -141,7 +152,8 @@ public:
                 "ALTER SESSION SET NLS_COMP = BINARY",
                 "ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'",
                 "ALTER SESSION SET NLS_DATE_FORMAT = 'YYYY-MM-DD'",
-                "ALTER SESSION SET NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF'"};
+                "ALTER SESSION SET NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF'",
+                "ALTER SESSION SET NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FFTZH:TZM'"};
     }
 
     std::string workTable(const std::string& name) const override { return name; }
