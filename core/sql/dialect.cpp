@@ -13,6 +13,7 @@ namespace {
 const Patterns& standardPatterns() {
     static const Patterns patterns{
         {"equal", "{0} = {1}"},
+        {"among words", "{0} IN ({1})"},
         {"unequal", "{0} <> {1}"},
         {"less", "{0} < {1}"},
         {"at most", "{0} <= {1}"},

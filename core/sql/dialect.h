@@ -7,9 +7,10 @@
 
 namespace mw::sql {
 
-/// From a call's name to its SQL, in which {0} is the first argument as a value, {0?} as a condition, {*} all of them
-/// with commas between, {* || } with that between, and {type} the type of the result. A condition with AND or OR in it
-/// stands in brackets. A pattern that starts with ! is a refusal, and finishes the sentence "PostgreSQL ...".
+/// From a call's name to its SQL, in which {0} is the first argument as a value, {0?} as a condition, {0!} whether it
+/// is not null, {*} all of them with commas between, {* || } with that between, and {type} the type of the result. A
+/// condition with AND or OR in it stands in brackets. A pattern that starts with ! is a refusal, and finishes the
+/// sentence "PostgreSQL ...".
 using Patterns = std::map<std::string, std::string, std::less<>>;
 
 /// A query as text. `with` is empty or ends in a line break, and `from` is empty or starts with one.

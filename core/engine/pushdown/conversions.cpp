@@ -56,8 +56,8 @@ std::string plainSpellings(Type type, const Spelling::Rules& rules) {
 
 Expr readBoolean(const Expr& text, const Field& from, SqlRefusals& refusals) {
     const Expr word = call("lower({0})", textType, {call("trimmed", textType, {text})});
-    const Expr yes = test("{0} IN ('true', 't', 'yes', 'y', '1', 'on')", {word});
-    const Expr no = test("{0} IN ('false', 'f', 'no', 'n', '0', 'off')", {word});
+    const Expr yes = test("among words", {word, verbatim("'true', 't', 'yes', 'y', '1', 'on'")});
+    const Expr no = test("among words", {word, verbatim("'false', 'f', 'no', 'n', '0', 'off'")});
     refusals.add(call("characters", integerType, {word}) > 0 && !yes && !no,
                  reasonFor(text, from, booleanType, whyNot("x", booleanType)));
     return cases({yes, true, no, false});

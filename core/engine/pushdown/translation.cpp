@@ -144,7 +144,7 @@ Expr Translation::flagIn(const Expr& column) const {
 Expr Translation::isFlag(const Expr& column) const {
     return state_.flags.contains(column.id())
                ? true
-               : isTrue(test("{0} IN ('insert', 'update', 'unchanged', 'delete')", {flagIn(column)}));
+               : isTrue(test("among words", {flagIn(column), verbatim("'insert', 'update', 'unchanged', 'delete'")}));
 }
 
 Expr Translation::isDelete(const Expr& column) const {

@@ -115,8 +115,7 @@ void checkOrder(Translation& node, const ChangePlan& plan, const SqlInput& input
 }
 
 std::pair<Query, Expr> withNewKeys(Translation& node, const Query& rows, const SortKeys& order,
-                                   const SqlReference& reference, const std::optional<KeySequence>& sequence,
-                                   const Expr& isNew) {
+                                   const SqlReference& reference, const std::optional<KeySequence>& sequence) {
     Query numbered = node.from(rows, "new_keys");
     if (sequence && node.mode().writes) {
         Query sorted = node.from(rows, "in_turn");
@@ -124,8 +123,7 @@ std::pair<Query, Expr> withNewKeys(Translation& node, const Query& rows, const S
         numbered = node.from(sorted, "new_keys");
         numbered->order = {{turn}};
         numbered->isKept = true;
-        return {numbered,
-                numbered.offer("mw_new_key", iif(isNew, call("draw", integerType, {sequence->sqlName(), turn})))};
+        return {numbered, numbered.offer("mw_new_key", call("draw", integerType, {sequence->sqlName(), turn}))};
     }
     Expr last = sequence ? number(sequence->likelyNext - 1) : 0;
     if (!sequence && !reference.surrogate.isAlwaysNull() && !reference.rows.query->isEmpty) {
@@ -133,8 +131,7 @@ std::pair<Query, Expr> withNewKeys(Translation& node, const Query& rows, const S
         greatest.groupBy({});
         last = scalar(greatest, greatest.add("mw_greatest", coalesce({maxOf(reference.surrogate), 0})));
     }
-    const Expr turn = isNew.isAlways(true) ? rowNumber({{}, order}) : over(countWhere(isNew), {{}, order});
-    return {numbered, numbered.offer("mw_new_key", iif(isNew, last + turn))};
+    return {numbered, numbered.offer("mw_new_key", last + rowNumber({{}, order}))};
 }
 
 void checkAbsence(Translation& node, const AbsenceRule& rule, const Query& input, const Expr& absent,

@@ -44,10 +44,9 @@ void checkOrder(Translation& node, const ChangePlan& plan, const SqlInput& input
                 const sql::Window& window, const sql::Exprs& identity, const sql::Expr& message,
                 const std::string& setting);
 
-/// A step with a further column: the next surrogate keys, in that order, for the rows that `isNew`.
+/// A step with a further column: the next surrogate keys, in that order.
 std::pair<sql::Query, sql::Expr> withNewKeys(Translation& node, const sql::Query& rows, const sql::SortKeys& order,
-                                             const SqlReference& reference, const std::optional<KeySequence>& sequence,
-                                             const sql::Expr& isNew = true);
+                                             const SqlReference& reference, const std::optional<KeySequence>& sequence);
 /// Fails the run unless absence can be trusted. The last two are counts.
 void checkAbsence(Translation& node, const AbsenceRule& rule, const sql::Query& input, const sql::Expr& absent,
                   const sql::Expr& live);

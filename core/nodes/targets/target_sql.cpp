@@ -60,7 +60,8 @@ void numberInserts(Translation& node, const TargetPlan& plan, const SqlRows& sto
 void keep(Translation& node, const TargetPlan& plan, SqlChange& change) {
     Query kept = node.from(change.rows, "changes");
     kept->isKept = true;
-    std::ranges::copy_if(plan.image.counter || change.match.empty() ? change.order : ascending(change.byKey),
+    const SortKeys byKey = ascending(change.comesByKey ? Exprs() : change.byKey);
+    std::ranges::copy_if(plan.image.counter || change.match.empty() ? change.order : byKey,
                          std::back_inserter(kept->order), [](const SortKey& key) { return !key.value.isLiteral(); });
     std::map<const ExprNode*, std::pair<Expr, Expr>> named;
     const auto name = [&](const std::string& wanted, Expr& value) {

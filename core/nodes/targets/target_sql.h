@@ -35,6 +35,8 @@ struct SqlChange {
     Values parked;
     /// Versions of one key make room for each other.
     bool isOrdered = false;
+    /// As a rule the rows are in the order of `byKey` already.
+    bool comesByKey = false;
 
     static Values of(const std::vector<std::size_t>& columns, const sql::Exprs& values);
 };

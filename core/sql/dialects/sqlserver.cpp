@@ -66,6 +66,7 @@ Patterns patterns() {
          "CASE WHEN " + exact("{0}") + " = " + exact("{1}") + " OR {0} IS NULL AND {1} IS NULL THEN 0 ELSE 1 END = 1"},
         {"sort key:text", exact("{0}")},
         {"partition key:text", exact("{0}")},
+        {"among words", binary + " IN ({1})"},
         {"group key:text", "{0}, " + exact("{0}")},
         {"min:text", extreme("min")},
         {"max:text", extreme("max")},

@@ -80,6 +80,24 @@ private slots:
         expect(sql("SELECT * FROM t ORDER BY k"), "1,a\n2,b\n");
     }
 
+    void noStageOutlivesItsRun() {
+        setLoad("k,v\n1,a\n", byKey);
+        expect(pushed(), "done t +1 ~0 -0");
+        setLoad("k,v\n2,b\n", byKey + R"(, "post_sql": ["SELECT 1 / 0"])");
+        expect(pushed(), failed({"division by zero"}));
+        expect(sql("SELECT count(*) FROM pg_class WHERE starts_with(relname, 'mw_')"), "0\n");
+    }
+
+    void stagingNeedsNoRightToCreateTables() {
+        sql("CREATE TABLE t (k text PRIMARY KEY, v text); GRANT ALL ON t TO pg_monitor");
+        write("in.csv", "k,v\n1,a\n");
+        setJob({csvSource("in"), tableTarget("t", "in", byKey)});
+        sql("ALTER DATABASE " + database().name() + " SET role = pg_monitor");
+        const std::string outcome = pushed();
+        sql("SET role = none; ALTER DATABASE " + database().name() + " RESET role");
+        expect(outcome, "done t +1 ~0 -0");
+    }
+
     void filesAreReadInAnySpelling() {
         sql("CREATE TABLE t (k integer PRIMARY KEY, day date, amount numeric(9,2))");
         setLoad("k,day,amount\n1,03/04/2012,\"$1,234.50\"\n2,13/04/2012,(5)\n", byKey);

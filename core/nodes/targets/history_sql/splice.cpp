@@ -197,6 +197,7 @@ private:
             node_.from(spans, "timeline").where(opens_ && (!meetsStored_ || differ(timeline_.end, time_)));
         const Expr causeRow = call("remainder", integerType, {cause, number(pastAllRows)});
         timeline_.order = {firstRow, 0};
+        timeline_.isOrderUnique = !meetsStored_;
         if (meetsStored_) {
             timeline_.order = {
                 timeline_.query.add("mw_first_row", iif(causeRow < firstRow || isNull(firstRow), causeRow, firstRow)),

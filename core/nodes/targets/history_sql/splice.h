@@ -40,6 +40,8 @@ struct SqlTimeline {
     sql::Exprs flagCounts;
     /// In which new versions are numbered.
     sql::Exprs order;
+    /// No two new versions have the same.
+    bool isOrderUnique = false;
 };
 
 SqlTimeline splice(const HistorySql& history, const SqlEvents& events, const SqlLateRows& late);

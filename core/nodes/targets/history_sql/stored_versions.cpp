@@ -59,13 +59,18 @@ bool StoredSql::precedes(const SqlInput& input) const {
     }
     Query earliest = node_.from(input.rows.query, "earliest");
     earliest.groupBy({});
-    const Expr first = scalar(earliest, earliest.add("mw_first_time", minOf(input.time)));
+    const Expr first = earliest.add("mw_first_time", minOf(input.time));
     const Exprs& marks = versions_.marks;
-    const Expr isAfter = marks[StoredVersions::From] >= first || marks[StoredVersions::FirstSeen] >= first ||
-                         marks[StoredVersions::LastSeen] >= first ||
-                         (marks[StoredVersions::To] >= first && !isTrue(isFar())) ||
-                         (isNull(marks[StoredVersions::From]) && first <= constantOf("0001-01-01", first.type()));
-    return node_.hasNoRows(node_.from(reference_.rows.query, "later").where(isAfter));
+    Query latest = node_.from(reference_.rows.query, "latest");
+    latest.groupBy({});
+    Exprs isAfter;
+    for (const Expr& time : {coalesce({marks[StoredVersions::From], constantOf("0001-01-01", first.type())}),
+                             marks[StoredVersions::FirstSeen], marks[StoredVersions::LastSeen],
+                             iif(!isTrue(isFar()), marks[StoredVersions::To])}) {
+        isAfter.push_back(latest.add("mw_latest", maxOf(time)) >= first);
+    }
+    return reference_.rows.query->isEmpty ||
+           node_.hasNoRows(node_.from(latest, "later").join(Join::Inner, earliest).where(anyOf(isAfter)));
 }
 
 /// Whether the database has shown that each key has one row, which is open.

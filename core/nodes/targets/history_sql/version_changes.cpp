@@ -45,11 +45,7 @@ public:
             rows = united({rows, placeholders(rows, members, memberKey)}, "all_versions");
         }
         if (plan_.parts[SurrogatePart]) {
-            const auto [numbered, next] =
-                withNewKeys(node_, rows.query, ascending(slice(rows.extras, FirstRow, 2) + rows.key),
-                            history_.stored.reference(), plan_.sequence, rows.does("insert"));
-            rows.query = numbered;
-            rows.parts[SurrogatePart] = coalesce({next, rows.parts[SurrogatePart]});
+            numberInserts(rows);
         }
         const Query added = node_.from(rows.query, "added").where(rows.does("insert"));
         SqlVersionChanges changes{.numbers = node_.unionOf({timeline_.query, added}, "surrogates")};
@@ -104,16 +100,28 @@ private:
         for (const Expr& count : counts) {
             matters.push_back(count != 0);
         }
-        // A stored row's place is that of its surrogate key, by which it will be found.
-        const Expr place = rows.add("mw_place", coalesce({parts[SurrogatePart], all.order[0]}));
         return {node_.from(rows, "changed").where(anyOf(matters)),
                 all.key,
                 old.spelling,
                 all.values,
                 parts,
-                Exprs{action, old.marks[StoredVersions::From], all.isStored && all.isDisplaced, all.run, place,
+                Exprs{action, old.marks[StoredVersions::From], all.isStored && all.isDisplaced, all.run, all.order[0],
                       all.order[1]} +
                     counts};
+    }
+
+    /// Only what tells them apart is sorted, and so the rows stay in the order of their keys.
+    void numberInserts(VersionRows& rows) const {
+        const Exprs order = slice(rows.extras, FirstRow, 2);
+        const Exprs place = timeline_.isOrderUnique ? order : Exprs{coalesce({rows.extras[Run], 0})};
+        const Exprs key = timeline_.isOrderUnique ? Exprs() : rows.key;
+        Query added = node_.from(rows.query, "unnumbered").where(rows.does("insert"));
+        const Expr isMeant = keysMatch(place, added.offer("numbered_", place), false) &&
+                             history_.sameKey(key, added.offer("numbered_", key));
+        const auto [numbers, next] =
+            withNewKeys(node_, added, ascending(order + key), history_.stored.reference(), plan_.sequence);
+        rows.query = node_.from(rows.query, "numbered").join(Join::LeftOne, numbers, isMeant && rows.does("insert"));
+        rows.parts[SurrogatePart] = coalesce({next, rows.parts[SurrogatePart]});
     }
 
     /// Rows of nulls that count for nothing.
@@ -222,7 +230,8 @@ private:
                          .byKey = all.key,
                          .matchesNulls = plan_.history.change.keys.rules.matchNulls,
                          .isUpdate = !timeline_.isStored.isAlways(false) && mayUpdate() && all.does("update"),
-                         .isOrdered = true};
+                         .isOrdered = true,
+                         .comesByKey = timeline_.isOrderUnique};
         SqlRefusals refusals;
         SqlChange::Values parts;
         for (std::size_t part = 0; part < VersionParts; ++part) {
