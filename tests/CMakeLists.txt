@@ -27,8 +27,15 @@ endfunction()
 add_test(NAME parse_scripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/parse_scripts $<TARGET_FILE:mapwright>)
 set_tests_properties(parse_scripts PROPERTIES LABELS trino)
 
+# Only that every workload still runs: no peers, and no limit on time.
+set(benchmark ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/benchmark --mapwright $<TARGET_FILE:mapwright>
+    --folder ${CMAKE_CURRENT_BINARY_DIR} --scale 0.0002 --runs 1 --no-peers)
+add_test(NAME benchmark COMMAND ${benchmark} --skip designer)
+needs_servers(benchmark)
+
 add_subdirectory(support)
 add_subdirectory(core)
 if(MAPWRIGHT_DESIGNER)
     add_subdirectory(ui)
+    add_test(NAME benchmark_designer COMMAND ${benchmark} designer/edit designer/grid)
 endif()

@@ -1,0 +1,1 @@
+"""The workloads of tests/benchmarks/benchmark, and what times them."""
