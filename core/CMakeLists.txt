@@ -25,7 +25,7 @@ function(core_room name)
     target_link_libraries(mapwright_${name} PUBLIC mapwright_options Qt6::Core fmt::fmt ${room_USES} PRIVATE ${room_LIBRARIES})
 endfunction()
 
-core_room(base)
+core_room(base LIBRARIES ICU::uc)
 core_room(values USES base LIBRARIES FastFloat::fast_float)
 core_room(store USES values)
 core_room(sql USES values)

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 
-#include <QString>
+#include "core/base/letter_case.h"
 
 #include <fmt/core.h>
 
@@ -49,14 +49,10 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
-    if (std::ranges::any_of(text, [](char byte) { return static_cast<unsigned char>(byte) >= 0x80U; })) {
-        return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())).toCaseFolded().toStdString();
-    }
-    std::string lower(text);
-    for (char& letter : lower) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return lower;
+    const bool isAscii = std::ranges::all_of(text, [](char byte) { return U8_IS_SINGLE(byte); });
+    std::string result(text.size() * (isAscii ? 1 : recasedGrowth), '\0');
+    result.resize(writeFolded(text, result.data()) - result.data());
+    return result;
 }
 
 std::string nameKey(std::string_view name) {

@@ -1,6 +1,7 @@
 #include "core/keyed/keys.h"
 
 #include "core/base/fault.h"
+#include "core/base/letter_case.h"
 #include "core/base/text.h"
 #include "core/store/packed.h"
 #include "core/values/print.h"
@@ -13,11 +14,18 @@ namespace {
 
 Column loosened(Column values, std::size_t rows, KeyRules rules, Arena& arena) {
     Value* loose = arena.column(rows);
+    std::size_t bytes = 0;
     for (std::size_t row = 0; row < rows; ++row) {
-        loose[row] = values[row];
-        if (!loose[row].isNull()) {
-            const std::string_view text = rules.trim ? trimmed(values[row].text()) : values[row].text();
-            loose[row] = rules.ignoreCase ? arena.text(folded(text)) : Value::text(text);
+        loose[row] = rules.trim && !values[row].isNull() ? Value::text(trimmed(values[row].text())) : values[row];
+        bytes += loose[row].isNull() ? 0 : loose[row].text().size();
+    }
+    if (rules.ignoreCase) {
+        char* to = arena.bytes(bytes * recasedGrowth);
+        for (Value& value : std::span(loose, rows)) {
+            if (!value.isNull()) {
+                const char* const start = std::exchange(to, writeFolded(value.text(), to));
+                value = Value::text(start, to - start);
+            }
         }
     }
     return loose;
