@@ -94,6 +94,14 @@ void VersionIndex::buildTree() {
     }
 }
 
+/// The lowest branches above a position. Those further up are few enough to stay in the cache.
+void VersionIndex::prefetchClimb(RowNumber position) const {
+    constexpr int levels = 4;
+    for (int level = 0; level < levels; ++level) {
+        latestEnds_.prefetch((latestEnds_.size() / 2 + position) >> level);
+    }
+}
+
 /// The position nearest to one end of the span whose version has not ended. It climbs from that end, so the time
 /// grows with the logarithm of the distance.
 RowNumber VersionIndex::search(RowNumber begin, RowNumber end, Value at, bool fromTheEnd) const {
@@ -117,12 +125,37 @@ RowNumber VersionIndex::search(RowNumber begin, RowNumber end, Value at, bool fr
     return position >= begin && position < end ? static_cast<RowNumber>(position) : noRow;
 }
 
-VersionIndex::Match VersionIndex::matchAt(RowNumber begin, RowNumber end, Value at) const {
-    // A binary search without branches, since which half it will be cannot be predicted.
-    RowNumber latest = begin;
-    for (RowNumber count = end - begin; count > 1; count -= count / 2) {
-        latest += count / 2 * static_cast<RowNumber>(hasStarted(versions_[latest + count / 2].from, at));
+/// Moves each span's last position back to the latest version that has started, or else to its first. All rows take a
+/// step of their binary search in turn, so that their waits for memory overlap.
+void VersionIndex::narrowToStarted(std::span<Match> spans, Column at) const {
+    struct Search {
+        std::uint32_t row;
+        RowNumber latest;
+        RowNumber count;
+    };
+    std::vector<Search> searches(spans.size());
+    std::size_t open = 0;
+    for (std::uint32_t row = 0; row < spans.size(); ++row) {
+        searches[open] = {row, spans[row].first, spans[row].last - spans[row].first + 1};
+        open += searches[open].count > 1 ? 1 : 0;
     }
+    while (open > 0) {
+        const std::size_t stepping = std::exchange(open, 0);
+        for (std::size_t turn = 0; turn < stepping; ++turn) {
+            const Search& ahead = searches[std::min(turn + prefetchDistance, stepping - 1)];
+            versions_.prefetch(ahead.latest + ahead.count / 2);
+            // Without branches, since which half it will be cannot be predicted.
+            auto [row, latest, count] = searches[turn];
+            latest += count / 2 * static_cast<RowNumber>(hasStarted(versions_[latest + count / 2].from, at[row]));
+            count -= count / 2;
+            spans[row].last = latest;
+            searches[open] = {row, latest, count};
+            open += count > 1 ? 1 : 0;
+        }
+    }
+}
+
+VersionIndex::Match VersionIndex::matchAt(RowNumber begin, RowNumber latest, Value at) const {
     if (at.isNull() || !hasStarted(versions_[latest].from, at)) {
         return {};
     }
@@ -143,16 +176,23 @@ std::vector<VersionIndex::Match> VersionIndex::match(const KeyIds& keys, Column 
             matches[row] = isOnePerKey_ ? Match{key, key} : Match{groups_.start(key), groups_.start(key + 1) - 1};
         }
     }
-    for (std::size_t row = 0; range_ && row < keys.size(); ++row) {
+    if (!range_) {
+        return matches;
+    }
+    narrowToStarted(matches, at);
+    for (std::size_t row = 0; row < keys.size(); ++row) {
         if (const std::size_t ahead = row + prefetchDistance; ahead < keys.size() && matches[ahead].first != noRow) {
-            const auto [first, last] = matches[ahead];
-            versions_.prefetch(first);
-            versions_.prefetch(first + (last - first + 1) / 2);
-            versions_.prefetch(last);
-            groups_.prefetchRow(first);
+            const auto [first, latest] = matches[ahead];
+            versions_.prefetch(latest);
+            groups_.prefetchRow(latest);
+            if (!overlapped_.empty()) {
+                overlapped_.prefetch(latest);
+                prefetchClimb(first);
+                prefetchClimb(latest);
+            }
         }
         if (Match& match = matches[row]; match.first != noRow) {
-            match = matchAt(match.first, match.last + 1, at[row]);
+            match = matchAt(match.first, match.last, at[row]);
         }
     }
     return matches;

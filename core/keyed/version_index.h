@@ -65,7 +65,9 @@ private:
     void sortVersions(KeyId key);
     void relate(KeyId key);
     void buildTree();
-    Match matchAt(RowNumber begin, RowNumber end, Value at) const;
+    void narrowToStarted(std::span<Match> spans, Column at) const;
+    Match matchAt(RowNumber begin, RowNumber latest, Value at) const;
+    void prefetchClimb(RowNumber position) const;
     RowNumber search(RowNumber begin, RowNumber end, Value at, bool fromTheEnd) const;
 
     std::optional<RangeRules> range_;
