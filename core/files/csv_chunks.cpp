@@ -25,7 +25,7 @@ CsvChunk CsvChunk::takeLast() {
         }
         last.begin = word * wordBytes + std::bit_width(ends);
     }
-    last.firstLine -= block->marks.hasQuotedLineEnds ? std::ranges::count(last.text(), block->syntax.lineEnd) : 1;
+    last.firstLine -= block->marks.hasQuotedLineEnds ? countLineEnds(last.text(), block->syntax) : 1;
     end = last.begin;
     endLine = last.firstLine;
     --records;
@@ -95,8 +95,8 @@ std::optional<CsvChunk> CsvChunker::next(std::size_t mostRecords) {
     CsvChunk chunk{block_, position_, endOfRecords(records), records, line_};
     position_ = chunk.end;
     recordsLeft_ -= records;
-    line_ += block_->marks.hasQuotedLineEnds ? std::ranges::count(chunk.text(), syntax_.lineEnd)
-                                             : static_cast<std::int64_t>(records);
+    line_ +=
+        block_->marks.hasQuotedLineEnds ? countLineEnds(chunk.text(), syntax_) : static_cast<std::int64_t>(records);
     chunk.endLine = line_;
     return chunk;
 }
@@ -109,7 +109,7 @@ CsvRecords::CsvRecords(CsvChunk chunk)
     if (chunk_.block->marks.hasQuotedLineEnds) {
         lines_.push_back(chunk_.firstLine);
         for (std::size_t record = 0; record + 1 < size(); ++record) {
-            lines_.push_back(lines_.back() + 1 + std::ranges::count(text(record), syntax_.lineEnd));
+            lines_.push_back(lines_.back() + 1 + countLineEnds(text(record), syntax_));
         }
     }
 }
@@ -137,16 +137,9 @@ bool CsvRecords::unquote(std::string_view field, Value& cell, Arena& arena) {
         return true;
     }
     char* const start = arena.bytes(field.size());
-    char* to = start;
-    for (std::size_t quote = field.find('"'); quote != std::string_view::npos; quote = field.find('"')) {
-        if (field.substr(quote, 2) != "\"\"") {
-            return false;
-        }
-        to = std::copy_n(field.data(), quote + 1, to);
-        field.remove_prefix(quote + 2);
-    }
-    cell = Value::text(start, std::ranges::copy(field, to).out - start);
-    return true;
+    const char* const end = undoubleQuotes(field, start);
+    cell = end != nullptr ? Value::text(start, end - start) : Value();
+    return end != nullptr;
 }
 
 } // namespace mw

@@ -14,16 +14,30 @@ HWY_BEFORE_NAMESPACE();
 namespace mw::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Reads and writes up to `textSlack` bytes past the end.
 HWY_NOINLINE char* putQuoted(char* to, std::string_view text) {
+    const hn::CappedTag<std::uint8_t, textSlack> lanes;
     *to++ = '"';
-    for (std::size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
-        to = std::copy_n(text.data(), quote + 1, to);
-        *to++ = '"';
-        text.remove_prefix(quote + 1);
+    while (!text.empty()) {
+        const auto bytes = hn::LoadU(lanes, reinterpret_cast<const std::uint8_t*>(text.data()));
+        hn::StoreU(bytes, lanes, reinterpret_cast<std::uint8_t*>(to));
+        const std::size_t size = std::min(text.size(), hn::Lanes(lanes));
+        // With no quote this is the greatest number.
+        const auto quote = static_cast<std::size_t>(hn::FindFirstTrue(lanes, hn::Eq(bytes, hn::Set(lanes, '"'))));
+        const std::size_t taken = quote < size ? quote + 1 : size;
+        text.remove_prefix(taken);
+        to += taken;
+        *to = '"';
+        to += quote < size ? 1 : 0;
     }
-    to = std::copy_n(text.data(), text.size(), to);
     *to++ = '"';
     return to;
+}
+
+/// For a field that has been written already.
+HWY_NOINLINE char* quoteInPlace(char* start, char* end) {
+    Arena copy;
+    return putQuoted(start, copy.text({start, end}).text());
 }
 
 /// Copies the text in whole vectors, and looks for what needs quotes on the way.
@@ -53,15 +67,19 @@ char* format(std::span<const Column> columns, std::span<const Type> types, std::
         printed.emplace_back(columns[column], types[column].isHeldAsText() ? nullptr : &types[column]);
     }
     const std::span fields(printed);
+    constexpr std::size_t rowsAhead = 8;
     const bool mayBeInNumbers = std::string_view(" .:+-").find(style.delimiter) != std::string_view::npos;
     for (std::size_t row = 0; row < rows; ++row) {
         char* const start = to;
+        const std::size_t ahead = std::min(row + rowsAhead, rows - 1);
         for (const auto& [values, type] : fields) {
+            // What a lookup or a sort returns is scattered over its store. For a number this does nothing.
+            __builtin_prefetch(values[ahead].text().data());
             if (const Value value = values[row]; !value.isNull()) {
                 char* const field = to;
                 to = type == nullptr ? putText(to, value.text(), style.delimiter) : printNumber(to, value, *type);
                 if (type != nullptr && mayBeInNumbers && std::find(field, to, style.delimiter) != to) {
-                    to = putQuoted(field, std::string(field, to));
+                    to = quoteInPlace(field, to);
                 }
             }
             *to++ = style.delimiter;
@@ -69,7 +87,7 @@ char* format(std::span<const Column> columns, std::span<const Type> types, std::
         --to;
         // A line of nothing or of spaces would be skipped when it is read.
         if (fields.size() == 1 && std::all_of(start, to, [](char byte) { return byte == ' ' || byte == '\t'; })) {
-            to = putQuoted(start, std::string(start, to));
+            to = quoteInPlace(start, to);
         }
         if (style.crlf) {
             *to++ = '\r';

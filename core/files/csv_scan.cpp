@@ -1,6 +1,8 @@
 #include "core/files/csv_scan.h"
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -94,6 +96,33 @@ void list(const CsvMarks::Word* words, std::size_t begin, std::size_t end, std::
     }
 }
 
+std::int64_t count(std::string_view text, char wanted) {
+    std::int64_t found = 0;
+    std::size_t start = 0;
+    for (; start + wordBytes <= text.size(); start += wordBytes) {
+        found += std::popcount(bitsOf(text.data() + start, wanted));
+    }
+    return found + std::popcount(bitsOf(text.data() + start, wanted) & ~(allBits << (text.size() - start)));
+}
+
+char* undouble(std::string_view text, char* to) {
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t size = std::min(text.size() - start, wordBytes);
+        const std::size_t plain = std::countr_zero(bitsOf(text.data() + start, '"'));
+        std::memcpy(to, text.data() + start, wordBytes);
+        if (plain >= size) {
+            to += size;
+            start += size;
+        } else if (start + plain + 1 < text.size() && text[start + plain + 1] == '"') {
+            to += plain + 1;
+            start += plain + 2;
+        } else {
+            return nullptr;
+        }
+    }
+    return to;
+}
+
 } // namespace mw::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -102,6 +131,8 @@ namespace mw {
 
 HWY_EXPORT(scan);
 HWY_EXPORT(list);
+HWY_EXPORT(count);
+HWY_EXPORT(undouble);
 
 CsvMarks scanCsv(std::string_view text, const CsvSyntax& syntax) {
     CsvMarks marks;
@@ -113,6 +144,14 @@ CsvMarks scanCsv(std::string_view text, const CsvSyntax& syntax) {
 void listFields(const CsvMarks& marks, std::size_t begin, std::size_t end, std::uint32_t* starts,
                 std::uint32_t* fieldsBefore) {
     HWY_DYNAMIC_DISPATCH(list)(marks.words.data(), begin, end, starts, fieldsBefore);
+}
+
+std::int64_t countLineEnds(std::string_view text, const CsvSyntax& syntax) {
+    return HWY_DYNAMIC_DISPATCH(count)(text, syntax.lineEnd);
+}
+
+char* undoubleQuotes(std::string_view text, char* to) {
+    return HWY_DYNAMIC_DISPATCH(undouble)(text, to);
 }
 
 } // namespace mw

@@ -42,4 +42,9 @@ CsvMarks scanCsv(std::string_view text, const CsvSyntax& syntax);
 void listFields(const CsvMarks& marks, std::size_t begin, std::size_t end, std::uint32_t* starts,
                 std::uint32_t* fieldsBefore);
 
+/// These two read, and the second writes, up to a word past the end.
+std::int64_t countLineEnds(std::string_view text, const CsvSyntax& syntax);
+/// Copies the text with one quote for each two, and returns the end; or null, if a quote stands alone.
+char* undoubleQuotes(std::string_view text, char* to);
+
 } // namespace mw
