@@ -1,11 +1,9 @@
-// Reads and writes gzip, by zlib.
+// Writes gzip by zlib. Reads it by ISA-L, which is faster, since only one thread can unpack a file.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
-
-struct z_stream_s;
 
 namespace mw {
 
@@ -27,11 +25,11 @@ public:
     std::size_t read(char* to, std::size_t most);
 
 private:
+    struct State;
+
     ByteReader packed_;
     std::string fileName_;
-    std::string buffer_;
-    std::unique_ptr<z_stream_s> stream_;
-    bool inMember_ = false;
+    std::unique_ptr<State> state_;
 };
 
 } // namespace mw

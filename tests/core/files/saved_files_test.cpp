@@ -45,6 +45,8 @@ private slots:
     void totalIsNeverLoadedUnasked();
     void fixedWidths();
     void gzip();
+    void gzipMembersCrossBuffers();
+    void longQuotedText();
     void proposedTypes();
     void proposedEncodingAndFooter();
 
@@ -221,6 +223,32 @@ void SavedFilesTest::gzip() {
     expect(run(), "done");
     QVERIFY(isGzip(read("out.csv.gz")));
     expect(rowsAt("out.csv.gz"), "a\nx\ny\n");
+}
+
+void SavedFilesTest::gzipMembersCrossBuffers() {
+    // The flags and fields of a header that has an extra field, a name and a comment.
+    std::string member = packed("y,2\n");
+    member[3] = '\x1C';
+    member.insert(10, "\4\0BC\0\0in.csv\0saved\0"s);
+    const std::string first = packed("a,b\nx,1\n");
+    constexpr std::size_t bufferBytes = 32 << 10;
+    for (std::size_t before = 0; before <= member.size(); ++before) {
+        std::string file = first;
+        file.resize(bufferBytes - before);
+        expect(rowsOf(file.append(member).append(member)), "a,b\nx,1\ny,2\ny,2\n");
+    }
+}
+
+void SavedFilesTest::longQuotedText() {
+    // Quotes and line breaks at every place in a vector.
+    std::string file = "a,b\n";
+    constexpr std::size_t rows = 140;
+    for (std::size_t length = 0; length < rows; ++length) {
+        const std::string plain(length, 'x');
+        file.append("\"").append(plain).append("\"\"\n").append(plain).append("\"\"\"\"\",1\n");
+    }
+    expect(rowsOf(file), file);
+    expect(rowsOf(file + '"' + std::string(63, 'x') + "\"y\",2\n"), failed({"in.csv line 282", "closing quote"}));
 }
 
 void SavedFilesTest::proposedTypes() {
