@@ -135,22 +135,22 @@ void VersionIndex::narrowToStarted(std::span<Match> spans, Column at) const {
     };
     std::vector<Search> searches(spans.size());
     std::size_t open = 0;
+    const auto goOn = [&](Search search) {
+        versions_.prefetch(search.latest + search.count / 2);
+        searches[open] = search;
+        open += search.count > 1 ? 1 : 0;
+    };
     for (std::uint32_t row = 0; row < spans.size(); ++row) {
-        searches[open] = {row, spans[row].first, spans[row].last - spans[row].first + 1};
-        open += searches[open].count > 1 ? 1 : 0;
+        if (const auto [first, last] = spans[row]; first != noRow) {
+            goOn({row, first, last - first + 1});
+        }
     }
     while (open > 0) {
-        const std::size_t stepping = std::exchange(open, 0);
-        for (std::size_t turn = 0; turn < stepping; ++turn) {
-            const Search& ahead = searches[std::min(turn + prefetchDistance, stepping - 1)];
-            versions_.prefetch(ahead.latest + ahead.count / 2);
+        for (auto [row, latest, count] : std::span(searches).first(std::exchange(open, 0))) {
             // Without branches, since which half it will be cannot be predicted.
-            auto [row, latest, count] = searches[turn];
             latest += count / 2 * static_cast<RowNumber>(hasStarted(versions_[latest + count / 2].from, at[row]));
-            count -= count / 2;
             spans[row].last = latest;
-            searches[open] = {row, latest, count};
-            open += count > 1 ? 1 : 0;
+            goOn({row, latest, count - count / 2});
         }
     }
 }
@@ -183,7 +183,6 @@ std::vector<VersionIndex::Match> VersionIndex::match(const KeyIds& keys, Column 
     for (std::size_t row = 0; row < keys.size(); ++row) {
         if (const std::size_t ahead = row + prefetchDistance; ahead < keys.size() && matches[ahead].first != noRow) {
             const auto [first, latest] = matches[ahead];
-            versions_.prefetch(latest);
             groups_.prefetchRow(latest);
             if (!overlapped_.empty()) {
                 overlapped_.prefetch(latest);
