@@ -13,6 +13,11 @@ namespace {
 
 using MaybeText = std::optional<Text>;
 
+/// Most characters are one byte, for which a call of memcmp would be most of the work.
+bool isSameCharacter(Text left, Text right) {
+    return left.size() == right.size() && !left.empty() && left[0] == right[0] && (left.size() == 1 || left == right);
+}
+
 bool isLike(Text text, Text pattern, Text escape) {
     if (characterCount(escape) > 1) {
         throw RowFault{"has more than one character after ESCAPE"};
@@ -21,7 +26,7 @@ bool isLike(Text text, Text pattern, Text escape) {
     std::optional<std::pair<Text, Text>> retry;
     while (!text.empty()) {
         Text wanted = pattern.empty() ? Text() : takeCharacter(pattern);
-        const bool isEscaped = !escape.empty() && wanted == escape;
+        const bool isEscaped = isSameCharacter(wanted, escape);
         if (isEscaped && pattern.empty()) {
             throw RowFault{"has a pattern that ends with its escape character"};
         }
@@ -31,7 +36,7 @@ bool isLike(Text text, Text pattern, Text escape) {
                 return true;
             }
             retry = {text, pattern};
-        } else if (takeCharacter(text) != wanted && (wanted != "_" || isEscaped)) {
+        } else if (!isSameCharacter(takeCharacter(text), wanted) && (wanted != "_" || isEscaped)) {
             if (!retry) {
                 return false;
             }
