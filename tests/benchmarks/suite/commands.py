@@ -17,7 +17,8 @@ def write_load(inputs: Inputs, connection: dict[str, object]) -> None:
         source("known", inputs.members()),
         node("lookup", "static_lookup", input="sales", reference="known", keys=["id"], returns=["segment"]),
         node("load", "table_target", input="lookup", connection="dw", table="sale", mode="upsert", keys=["order_id"]),
-        connection=connection)
+        connection=connection,
+    )
 
 
 def remove_copies() -> None:
@@ -41,18 +42,29 @@ def sql(bench: Bench) -> Trial:
 def marks(bench: Bench) -> Trial:
     database = databases.sqlite(bench.servers)
     database.run("CREATE TABLE IF NOT EXISTS feed AS SELECT 1 AS id, 1 AS revision;")
-    write_job(node("feed", "table_source", connection="dw", table="feed", types={"id": "integer", "revision": "integer"},
-                   incremental={"column": "revision"}),
-              node("load", "table_target", input="feed", connection="dw", table="fed", mode="upsert", keys=["id"]),
-              connection=database.connection)
+    write_job(
+        node(
+            "feed",
+            "table_source",
+            connection="dw",
+            table="feed",
+            types={"id": "integer", "revision": "integer"},
+            incremental={"column": "revision"},
+        ),
+        node("load", "table_target", input="feed", connection="dw", table="fed", mode="upsert", keys=["id"]),
+        connection=database.connection,
+    )
     bench.mapwright("run", JOB)
     return Trial(arguments=("marks", JOB))
 
 
 def test(bench: Bench) -> Trial:
     few = Inputs(Path("few"), Shape(), min(bench.inputs.rows, TEST_ROWS))
-    write_job(source("sales", f"few/{few.sales()}"), source("known", f"few/{few.members()}"),
-              node("lookup", "static_lookup", input="sales", reference="known", keys=["id"], returns=["segment"]))
+    write_job(
+        source("sales", f"few/{few.sales()}"),
+        source("known", f"few/{few.members()}"),
+        node("lookup", "static_lookup", input="sales", reference="known", keys=["id"], returns=["segment"]),
+    )
     bench.mapwright("test", JOB, "--keep", "lookup")
     return Trial(arguments=("test", JOB))
 

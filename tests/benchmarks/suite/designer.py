@@ -24,8 +24,11 @@ class Tour:
     def steps(self, bench: Bench) -> Iterator[tuple[str, float]]:
         lookups.static(bench)
         program = bench.mapwright.path.with_name(self.command[0])
-        done = subprocess.run(["xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", program, *self.command[1:]],
-                              capture_output=True, text=True)
+        done = subprocess.run(
+            ["xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", program, *self.command[1:]],
+            capture_output=True,
+            text=True,
+        )
         steps = re.findall(self.line, done.stdout, re.MULTILINE)
         # A slow step is a figure to report, although the program fails on it.
         if not steps or (done.returncode != 0 and (self.uses_inputs or done.returncode != 1)):

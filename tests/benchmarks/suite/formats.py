@@ -26,8 +26,10 @@ def read_gzip(bench: Bench) -> Trial:
 def write_gzip(bench: Bench) -> Trial:
     sales, packed = bench.inputs.sales(), OUTPUT + ".gz"
     write_job(source("rows", sales), output("rows", packed))
-    return Trial(duckdb(f"FROM {read_csv(sales)}", packed),
-                 result=lambda: digest_of_lines(gzip.decompress(Path(packed).read_bytes()).splitlines()))
+    return Trial(
+        duckdb(f"FROM {read_csv(sales)}", packed),
+        result=lambda: digest_of_lines(gzip.decompress(Path(packed).read_bytes()).splitlines()),
+    )
 
 
 def read_utf16(bench: Bench) -> Trial:
@@ -45,14 +47,20 @@ def read_fixed_width(bench: Bench) -> Trial:
     cut = ", ".join(f"trim(line[{start + 1}:{start + width}]) AS {name}" for name, (start, width) in places.items())
     return Trial(
         duckdb(f"SELECT {cut} FROM read_csv('{path}', header = false, columns = {{line: 'text'}}, auto_detect = false)")
-        | polars(lambda pl: pl.scan_csv(path, has_header=False, schema={"line": pl.String}).select(
-            pl.col("line").str.slice(*place).str.strip_chars().alias(name) for name, place in places.items())))
+        | polars(
+            lambda pl: pl.scan_csv(path, has_header=False, schema={"line": pl.String}).select(
+                pl.col("line").str.slice(*place).str.strip_chars().alias(name) for name, place in places.items()
+            )
+        )
+    )
 
 
 def write_workbook(bench: Bench, path: str = "out.xlsx") -> Trial:
-    write_job(source("sales", bench.inputs.sales(), SALE_TYPES),
-              node("rows", "filter", input="sales", condition=f"order_id < {SHEET_ROWS}"),
-              node("out", "xlsx_target", input="rows", path=path))
+    write_job(
+        source("sales", bench.inputs.sales(), SALE_TYPES),
+        node("rows", "filter", input="sales", condition=f"order_id < {SHEET_ROWS}"),
+        node("out", "xlsx_target", input="rows", path=path),
+    )
     return Trial()
 
 

@@ -163,7 +163,18 @@ class Inputs:
         sums = [f"{random.randint(1, 12)},{random.randrange(2000)}.{random.randrange(100):02}" for _ in range(pool)]
         notes = ["shop"] * 8 + ["phone", '"call first, then ring"']
         if self.shape.long_notes:
-            words = ["parcel", "left", "with", "the", "neighbour,", '""urgent""', "door", "again.\n", "customer", "asked"]
+            words = [
+                "parcel",
+                "left",
+                "with",
+                "the",
+                "neighbour,",
+                '""urgent""',
+                "door",
+                "again.\n",
+                "customer",
+                "asked",
+            ]
             notes = [f'"{" ".join(random.choices(words, k=random.randint(10, 60)))}, end"' for _ in range(200)]
         for first in range(0, self.rows, pool):
             count = min(pool, self.rows - first)

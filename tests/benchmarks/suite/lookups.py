@@ -79,14 +79,16 @@ def ranged(bench: Bench) -> Trial:
     if shape.overlapping:
         # Joining every version in force takes minutes. So the ends of all periods cut time into pieces, each piece
         # gets its latest version, and the sales meet the pieces.
-        return Trial(duckdb(f"""
+        return Trial(
+            duckdb(f"""
             WITH known AS MATERIALIZED (FROM {read_csv(versions, version_types)}),
             cuts AS (SELECT id, valid_from AS cut FROM known UNION SELECT id, valid_to FROM known),
             pieces AS (
                 SELECT c.id, cut, max(version_key::BIGINT) AS version_key
                 FROM cuts c LEFT JOIN known k ON c.id = k.id AND cut >= valid_from AND cut < valid_to GROUP BY ALL)
             SELECT s.*, version_key
-            FROM {read_csv(sales, types)} s ASOF LEFT JOIN pieces k ON s.id = k.id AND sold_at >= cut"""))
+            FROM {read_csv(sales, types)} s ASOF LEFT JOIN pieces k ON s.id = k.id AND sold_at >= cut""")
+        )
 
     def frame(pl: Any) -> Any:
         keys = polars_keys(shape)

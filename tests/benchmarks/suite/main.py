@@ -11,9 +11,11 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import TypeVar
 
 from . import commands, designer, formats, loads, lookups, peers, report, transforms
 from .inputs import Inputs, Shape
@@ -27,6 +29,8 @@ NAMES = [work.name for work in WORKLOADS] + [tour.name for tour in designer.TOUR
 SMALL_ROWS = 10
 LARGE_ROWS = 1_000_000
 
+Work = TypeVar("Work", Workload, designer.Tour)
+
 
 def matches(name: str, pattern: str) -> bool:
     return fnmatch(name, pattern) or pattern in name.split("/")
@@ -35,15 +39,24 @@ def matches(name: str, pattern: str) -> bool:
 def read_options() -> argparse.Namespace:
     built = Path(__file__).resolve().parents[3] / "build" / "release" / "bin" / "mapwright"
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("patterns", nargs="*", metavar="WORKLOAD", default=["*"],
-                        help="a name, a part of one such as range or uuid_key, or a pattern; the default is all")
+    parser.add_argument(
+        "patterns",
+        nargs="*",
+        metavar="WORKLOAD",
+        default=["*"],
+        help="a name, a part of one such as range or uuid_key, or a pattern; the default is all",
+    )
     parser.add_argument("--skip", action="append", default=[], metavar="WORKLOAD", help="leaves these out")
     parser.add_argument("--list", action="store_true", help="prints the names, and times nothing")
-    parser.add_argument("--scale", type=float, default=1.0, help="the large input's rows, in millions; the default is 1")
+    parser.add_argument(
+        "--scale", type=float, default=1.0, help="the large input's rows, in millions; the default is 1"
+    )
     parser.add_argument("--runs", type=int, default=3, help="the default is 3")
     parser.add_argument("--no-peers", action="store_true", help="times only Mapwright, and needs no Python package")
     parser.add_argument("--memory", metavar="SIZE", help="is passed to each `mapwright run`")
-    parser.add_argument("--mapwright", type=Path, default=built, metavar="PROGRAM", help="the default is the release build")
+    parser.add_argument(
+        "--mapwright", type=Path, default=built, metavar="PROGRAM", help="the default is the release build"
+    )
     parser.add_argument("--folder", type=Path, default=Path("/dev/shm"), help="for the files; the default is /dev/shm")
     options = parser.parse_args()
     for pattern in options.patterns + options.skip:
@@ -81,7 +94,8 @@ class Session:
     def time_workload(self, work: Workload) -> None:
         small, large = (
             race(work.prepare(self.enter(work.shape, rows)), self.mapwright, self.options.runs, with_peers)
-            for rows, with_peers in [(SMALL_ROWS, False), (self.large_rows, not self.options.no_peers)])
+            for rows, with_peers in [(SMALL_ROWS, False), (self.large_rows, not self.options.no_peers)]
+        )
         report.print_workload(work.name, small, large)
 
     def time_tour(self, tour: designer.Tour) -> None:
@@ -90,10 +104,28 @@ class Session:
             report.print_row(tour.name, step, report.duration(small.get(step)), report.duration(seconds))
 
 
+def fill_table(columns: tuple[str, ...], works: list[Work], measure: Callable[[Work], None]) -> int:
+    """Returns how many failed."""
+    failures = 0
+    if works:
+        report.print_header(columns)
+    for work in works:
+        try:
+            measure(work)
+        except Failed as failure:
+            failures += 1
+            print(f"{work.name}: {failure}", file=sys.stderr, flush=True)
+    return failures
+
+
 def main() -> int:
     options = read_options()
-    chosen = [name for name in NAMES if any(matches(name, pattern) for pattern in options.patterns)
-              and not any(matches(name, pattern) for pattern in options.skip)]
+    chosen = [
+        name
+        for name in NAMES
+        if any(matches(name, pattern) for pattern in options.patterns)
+        and not any(matches(name, pattern) for pattern in options.skip)
+    ]
     if options.list:
         print("\n".join(chosen))
         return 0
@@ -103,19 +135,11 @@ def main() -> int:
     except ImportError as error:
         sys.exit(f"{error}. --help says how to install the peers, and --no-peers does without them.")
 
-    failures = 0
     with ExitStack() as cleanup:
         session = Session(options, cleanup)
         report.print_setting(versions, session.large_rows, options.runs)
-        tables = [(report.WORKLOAD_COLUMNS, WORKLOADS, session.time_workload),
-                  (report.DESIGNER_COLUMNS, designer.TOURS, session.time_tour)]
-        for columns, candidates, measure in tables:
-            if works := [work for work in candidates if work.name in chosen]:
-                report.print_header(columns)
-            for work in works:
-                try:
-                    measure(work)
-                except Failed as failure:
-                    failures += 1
-                    print(f"{work.name}: {failure}", file=sys.stderr, flush=True)
+        works = [work for work in WORKLOADS if work.name in chosen]
+        tours = [tour for tour in designer.TOURS if tour.name in chosen]
+        failures = fill_table(report.WORKLOAD_COLUMNS, works, session.time_workload)
+        failures += fill_table(report.DESIGNER_COLUMNS, tours, session.time_tour)
     return 1 if failures else 0

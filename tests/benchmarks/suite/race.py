@@ -38,6 +38,9 @@ def race(trial: Trial, mapwright: Program, runs: int, with_peers: bool) -> Outco
             if compares and trial.result() != expected:
                 raise Failed(f"Mapwright's result differs from that of {name}.")
         rivals = [name for name in rivals if times[name][0] <= HOPELESS * min(taken[0] for taken in times.values())]
-    cost = Cost(median(cost.seconds for cost in costs), median(cost.processor_seconds for cost in costs),
-                max(cost.megabytes for cost in costs))
+    cost = Cost(
+        median(cost.seconds for cost in costs),
+        median(cost.processor_seconds for cost in costs),
+        max(cost.megabytes for cost in costs),
+    )
     return Outcome(cost, {name: median(taken) for name, taken in times.items()})

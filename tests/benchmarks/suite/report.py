@@ -29,9 +29,11 @@ def duration(seconds: float | None) -> str:
 def print_setting(versions: dict[str, str], rows: int, runs: int) -> None:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    print(f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else os.uname().machine}, "
-          f"{gigabytes:.0f} GB; {', '.join(f'{name} {version}' for name, version in versions.items())}. "
-          f"Large is {rows:,} rows. Each time is the median of {runs}.")
+    print(
+        f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else os.uname().machine}, "
+        f"{gigabytes:.0f} GB; {', '.join(f'{name} {version}' for name, version in versions.items())}. "
+        f"Large is {rows:,} rows. Each time is the median of {runs}."
+    )
 
 
 def print_workload(name: str, small: Outcome, large: Outcome) -> None:
@@ -39,5 +41,12 @@ def print_workload(name: str, small: Outcome, large: Outcome) -> None:
     if large.peers:
         fastest, seconds = min(large.peers.items(), key=lambda item: item[1])
         peer, lead = f"{fastest} {duration(seconds)}", f"{seconds / cost.seconds:.2f}×"
-    print_row(name, duration(small.mapwright.seconds), duration(cost.seconds), duration(cost.processor_seconds),
-              f"{cost.megabytes:.0f} MB", peer, lead)
+    print_row(
+        name,
+        duration(small.mapwright.seconds),
+        duration(cost.seconds),
+        duration(cost.processor_seconds),
+        f"{cost.megabytes:.0f} MB",
+        peer,
+        lead,
+    )

@@ -24,7 +24,7 @@ class Servers:
             os.environ[VARIABLE] = str(self.folder / "servers")
             call([SCRIPT, "start"])
             self.cleanup.callback(call, [SCRIPT, "stop"])
-        return json.loads(Path(os.environ[VARIABLE], "servers.json").read_text())
+        return dict(json.loads(Path(os.environ[VARIABLE], "servers.json").read_text()))
 
     @cached_property
     def psql(self) -> list[str]:
