@@ -49,8 +49,8 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
-    const bool isAscii = std::ranges::all_of(text, [](char byte) { return U8_IS_SINGLE(byte); });
-    std::string result(text.size() * (isAscii ? 1 : recasedGrowth), '\0');
+    const bool isAscii = std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; });
+    std::string result(text.size() * (isAscii ? 1 : foldedGrowth), '\0');
     result.resize(writeFolded(text, result.data()) - result.data());
     return result;
 }

@@ -20,7 +20,7 @@ Column loosened(Column values, std::size_t rows, KeyRules rules, Arena& arena) {
         bytes += loose[row].isNull() ? 0 : loose[row].text().size();
     }
     if (rules.ignoreCase) {
-        char* to = arena.bytes(bytes * recasedGrowth);
+        char* to = arena.bytes(bytes * foldedGrowth);
         for (Value& value : std::span(loose, rows)) {
             if (!value.isNull()) {
                 const char* const start = std::exchange(to, writeFolded(value.text(), to));
