@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/signals.h"
 #include "core/base/text.h"
+#include "core/store/memory.h"
 
 #include <QCoreApplication>
 
@@ -26,6 +27,7 @@ public:
         run.add_flag("--dry-run", arguments_.dryRun, "Counts, and writes nothing");
         run.add_flag("--json", arguments_.json, "Prints each job's summary as a line of JSON");
         addThreads(run);
+        addMemory(run);
         addPushdown(run);
 
         CLI::App& preview = addJobCommand("preview", "Prints the rows of a port, and writes nothing", previewCommand);
@@ -34,6 +36,7 @@ public:
         preview.add_flag("--explain", arguments_.explains,
                          "Adds a last column with the reason for each row's flag or match");
         addThreads(preview);
+        addMemory(preview);
         preview
             .add_flag("--profile", arguments_.profile,
                       "Prints each column's nulls, distinct values, range and histogram")
@@ -42,6 +45,7 @@ public:
 
         CLI::App& check =
             addJobCommand("check", "Reports every fault that shows without reading the rows", checkCommand);
+        addMemory(check);
         check.add_flag("--rows", arguments_.readsRows, "Reads the data too, and reports what would fail the load");
         check.add_flag("--replay", arguments_.replay, "Says what a second run with the same input would write")
             ->excludes("--rows");
@@ -162,6 +166,22 @@ private:
         command.add_option("--threads", arguments_.threads, "The default is one for each core")
             ->check(CLI::Range(1, mostThreads))
             ->type_name("N");
+    }
+
+    static void addMemory(CLI::App& command) {
+        command
+            .add_option_function<std::string>(
+                "--memory",
+                [](const std::string& size) {
+                    const auto bytes = memory::readSize(size);
+                    if (!bytes) {
+                        throw CLI::ValidationError("--memory",
+                                                   quote(size) + " is no size. Give one such as 200MB or 1.5GB.");
+                    }
+                    memory::setLimit(*bytes);
+                },
+                "The most memory to use, such as 200MB; the default is half the machine's")
+            ->type_name("SIZE");
     }
 
     CLI::App app_{"Runs the data-warehouse loads that are drawn in mapwright-designer.", "mapwright"};

@@ -15,6 +15,7 @@ class SourceCache;
 class Spool;
 struct KeyPlan;
 struct Mark;
+struct Schema;
 struct TableChange;
 
 /// A batch for each of the node's ports. One without rows is passed over.
@@ -96,6 +97,8 @@ struct RunMode {
     bool foresees = false;
     /// About the rows of the watched port.
     Inquiry* inquiry = nullptr;
+    /// Memory has run short, so keyed nodes keep their rows on disk, and work on a part of the keys at a time.
+    bool spills = false;
 };
 
 class NodeContext {
@@ -103,6 +106,9 @@ public:
     virtual ~NodeContext() = default;
 
     virtual const RunMode& mode() const = 0;
+    virtual const Schema& inputSchema(std::size_t input) const = 0;
+    /// By port.
+    virtual std::vector<const Schema*> outputSchemas() const = 0;
     /// Whether anything takes or watches the port's rows.
     virtual bool wants(std::size_t port) const = 0;
     /// Whether rows at the port should carry Batch::oldValues.

@@ -45,6 +45,8 @@ struct PlanNode {
     OperatorFactory start;
     /// Writes the node as SQL. A source without it is read here, and its rows are staged.
     std::function<void(Translation&)> translate;
+    /// It holds less where RunMode::spills.
+    bool canSpill = false;
     Limit maxRejects;
     /// For a source, about how many bytes it will read.
     std::optional<double> weight;

@@ -6,6 +6,7 @@
 #include "core/engine/reuse.h"
 #include "core/engine/tally.h"
 #include "core/engine/threads.h"
+#include "core/store/memory.h"
 #include "core/store/spool.h"
 
 #include <algorithm>
@@ -17,6 +18,9 @@ namespace {
 
 /// Whoever watches has seen enough.
 class Enough : public Stopped {};
+
+/// The nodes are about to hold more than the memory allows.
+class Outgrown : public Stopped {};
 
 struct InputRef {
     std::size_t node;
@@ -88,6 +92,17 @@ private:
               consumers(owner.plan_.nodes[place].ports.size()), delivery{&owner.plan_.nodes[place]} {}
 
         const RunMode& mode() const override { return scheduler.schedule_.mode; }
+        const Schema& inputSchema(std::size_t input) const override {
+            const PortRef from = scheduler.plan_.nodes[index].inputs[input];
+            return *scheduler.plan_.nodes[from.node].ports[from.port].schema;
+        }
+        std::vector<const Schema*> outputSchemas() const override {
+            std::vector<const Schema*> schemas;
+            for (const PlanPort& port : scheduler.plan_.nodes[index].ports) {
+                schemas.push_back(port.schema ? &*port.schema : nullptr);
+            }
+            return schemas;
+        }
         bool wants(std::size_t port) const override { return !consumers[port].empty() || isWatched(port); }
         bool wantsOldValues(std::size_t port) const override {
             return scheduler.schedule_.oldValues && isWatched(port);
@@ -235,8 +250,7 @@ private:
         }
         auto& waiting = node.inputs[consumer.input].waiting;
         if (!waiting) {
-            const PortRef port = plan_.nodes[consumer.node].inputs[consumer.input];
-            waiting = std::make_unique<Spool>(plan_.nodes[port.node].ports[port.port].schema->types());
+            waiting = std::make_unique<Spool>(node.inputSchema(consumer.input).types());
         }
         Spool* spool = waiting.get();
         legs.push_back(legOf(consumer.node, from,
@@ -271,9 +285,17 @@ private:
                 }
             }
         }
-        if (watched != nullptr && watched->rows > 0 && schedule_.onRows &&
-            !reporter_.with([&](const Report& /*locked*/) { return schedule_.onRows(*watched); })) {
-            throw Enough();
+        if (watched != nullptr && watched->rows > 0 && schedule_.onRows) {
+            mayStartAgain_ = false;
+            if (!reporter_.with([&](const Report& /*locked*/) { return schedule_.onRows(*watched); })) {
+                throw Enough();
+            }
+        }
+        const auto holdsMore = [&](const Leg& leg) {
+            return leg.isCounted && &leg != legs.data() && plan_.nodes[leg.node].canSpill;
+        };
+        if (mayStartAgain_ && std::ranges::any_of(legs, holdsMore) && !memory::staysWithin(memory::tightShare)) {
+            throw Outgrown();
         }
         reporter_.progress(progress());
     }
@@ -360,7 +382,26 @@ private:
     std::optional<Reuse> reuse_;
     std::optional<Tally> tally_;
     std::deque<RunningNode> nodes_;
+    /// Rows that a watcher has seen cannot be taken back.
+    std::atomic<bool> mayStartAgain_ = !schedule_.mode.spills;
 };
+
+/// Holding everything in memory is much the faster way, so it is tried first. Nothing has been written when it fails.
+std::vector<Delivery> runWithinMemory(const Plan& plan, const Schedule& schedule, Reporter& reporter) {
+    const Report before = reporter.snapshot();
+    try {
+        return Scheduler(plan, schedule, reporter).run();
+    } catch (const Outgrown&) {
+        memory::trim();
+    }
+    reporter.with([&](Report& report) {
+        report.nodes = before.nodes;
+        report.faults = before.faults;
+    });
+    Schedule spilling = schedule;
+    spilling.mode.spills = true;
+    return Scheduler(plan, spilling, reporter).run();
+}
 
 } // namespace
 
@@ -376,7 +417,7 @@ std::vector<Delivery> execute(const Plan& plan, const Schedule& schedule, Report
     std::vector<Delivery> deliveries;
     withThreads(schedule.threads, [&] {
         try {
-            deliveries = Scheduler(plan, schedule, reporter).run();
+            deliveries = runWithinMemory(plan, schedule, reporter);
         } catch (const Enough&) {
             deliveries.clear();
         }

@@ -1,5 +1,8 @@
 #include "core/engine/threads.h"
 
+#include "core/base/limits.h"
+#include "core/store/memory.h"
+
 #include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -32,7 +35,14 @@ void withThreads(int threads, const std::function<void()>& work) {
     if (threads > tbb::info::default_concurrency()) {
         beyondCores.emplace(tbb::global_control::max_allowed_parallelism, threads);
     }
-    tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute(work);
+    // Each thread has batches on their way.
+    constexpr std::size_t memoryPerThread = 64 * limits::megabyte;
+    const auto affordable = static_cast<int>(std::max<std::size_t>(memory::limit() / memoryPerThread, 2));
+    tbb::task_arena(threads > 0 ? threads : std::min(tbb::info::default_concurrency(), affordable)).execute(work);
+}
+
+std::size_t threadCount() {
+    return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }
 
 void runPipeline(const std::function<Item()>& next, const std::vector<Stage>& stages) {
@@ -57,7 +67,7 @@ void runPipeline(const std::function<Item()>& next, const std::vector<Stage>& st
         first = last;
     }
     const auto release = tbb::make_filter<Item, void>(tbb::filter_mode::parallel, [](Item item) { item.reset(); });
-    const std::size_t itemsAtOnce = 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+    const std::size_t itemsAtOnce = 2 * threadCount();
     tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(itemsAtOnce, chain & release); });
 }
 

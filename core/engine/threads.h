@@ -14,8 +14,10 @@ struct Stage {
     std::function<void(void* item)> run;
 };
 
-/// Runs `work`, whose pipelines may use that many threads; 0 for one per core.
+/// Runs `work`, whose pipelines may use that many threads; 0 for one per core, as far as the memory allows.
 void withThreads(int threads, const std::function<void()>& work);
+/// From within that work.
+std::size_t threadCount();
 /// `next` gives the items in order and then null, and must not throw. A stage may run a pipeline of its own.
 void runPipeline(const std::function<std::shared_ptr<void>()>& next, const std::vector<Stage>& stages);
 

@@ -90,9 +90,11 @@ void Classifier::apply(const KeyedRows& rows, Verdicts& verdicts) {
     makeRoom(verdicts, keys.size());
     for (std::size_t row = 0; row < keys.size(); ++row) {
         prefetch(keys, row);
+        const std::size_t next = numbered_;
         judge({keys[row], rows.values[row].text(), plan_.earliestBy ? rows.times[row] : Value(), rows.flagOf(row),
                rows.identityOf(row), rows.batch.origin(row)},
               verdicts, first + row);
+        numberedFor_.set(next, numbered_ > next ? rows.batch.ordinals : nullptr, row);
     }
 }
 
@@ -103,17 +105,17 @@ void Classifier::hold(const KeyedRows& rows) {
         heldKeys_.add(keys[row]);
         held_.add({heldText_.copy(rows.times[row], plan_.timeType()), rows.batch.origin(row), rows.identityOf(row),
                    rows.flagOf(row)});
+        // Keys are numbered as they first appear, which need not be the order in which they apply.
+        if (const std::size_t next = numbered_; plan_.numbersKeys && rows.flagOf(row) != Flag::Delete) {
+            states_.prefetch(keys[std::min(row + prefetchDistance, keys.size() - 1)]);
+            number(states_[keys[row]]);
+            numberedFor_.set(next, numbered_ > next ? rows.batch.ordinals : nullptr, row);
+        }
     }
 }
 
 void Classifier::applyHeld(Verdicts& verdicts) {
     values_.growTo(keyCount());
-    // Keys are numbered as they first appear, which need not be the order in which they apply.
-    for (std::size_t row = 0; plan_.numbersKeys && row < held_.size(); ++row) {
-        if (held_[row].flag != Flag::Delete) {
-            number(states_[heldKeys_[row]]);
-        }
-    }
     KeyGroups groups(heldKeys_, keyCount());
     const std::span<const RowNumber> order = groups.rows();
     makeRoom(verdicts, order.size());
@@ -293,7 +295,10 @@ void Classifier::number(State& state) {
 }
 
 void Classifier::renumber(const std::vector<std::int64_t>& numbers, Verdicts& verdicts) {
-    const std::int64_t first = greatestSurrogate_ - static_cast<std::int64_t>(numbered_) + 1;
+    if (numbers.empty()) {
+        return;
+    }
+    const std::int64_t first = greatestStored() + 1;
     for (State& state : states_) {
         state.surrogate = state.hasSurrogate && !state.isStored ? numbers[state.surrogate - first] : state.surrogate;
     }

@@ -60,6 +60,9 @@ public:
     void keepLast(Verdicts& verdicts);
     /// How many new keys have been given a surrogate.
     std::size_t numbered() const { return numbered_; }
+    std::int64_t greatestStored() const { return greatestSurrogate_ - static_cast<std::int64_t>(numbered_); }
+    /// The ordinal of the row that one of them was numbered for.
+    std::int64_t numberedFor(std::size_t number) const { return numberedFor_[number]; }
     /// Gives them these instead, in the same order.
     void renumber(const std::vector<std::int64_t>& numbers, Verdicts& verdicts);
     /// Throws a Failure if some key's last row is left to chance.
@@ -145,6 +148,7 @@ private:
     std::int64_t greatestSurrogate_ = 0;
     std::int64_t liveInReference_ = 0;
     std::size_t numbered_ = 0;
+    Ordinals numberedFor_;
     KeyId storedKeys_ = 0;
     RowNumber applied_ = 0;
     std::unique_ptr<ChangeTrail> trail_;

@@ -26,9 +26,10 @@ void History::addFixture(const Keys& keys, std::int64_t surrogate, std::string_v
 void History::infer(const KeyedRows& rows) {
     const KeyIds keys = index_.add(rows.keys, rows.spelledKeys);
     inferOrder_.growTo(index_.size());
-    for (const KeyId key : keys) {
-        if (key != noKey && inferOrder_[key] == 0) {
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        if (const KeyId key = keys[row]; key != noKey && inferOrder_[key] == 0) {
             inferOrder_[key] = ++inferCount_;
+            inferOrdinals_.set(inferCount_, rows.batch.ordinals, row);
         }
     }
 }
@@ -36,6 +37,7 @@ void History::infer(const KeyedRows& rows) {
 void History::hold(const KeyedRows& rows) {
     const KeyIds keys = index_.add(rows.keys, rows.spelledKeys);
     for (std::size_t row = 0; row < keys.size(); ++row) {
+        rowOrdinals_.set(heldKeys_.size(), rows.batch.ordinals, row);
         heldKeys_.add(keys[row]);
         heldValues_.add(rows.values[row].text());
         held_.add({rows.times[row].integer(), rows.batch.origin(row), rows.identityOf(row) & (~std::uint64_t{0} >> 1),
@@ -308,8 +310,16 @@ void History::addPlaceholder(KeyId key, RowNumber order) {
                   static_cast<RowNumber>(held_.size()) + order});
 }
 
+Int128 History::placeOf(const Change& insert) const {
+    const auto placed = [](std::int64_t first, std::int64_t second) { return Int128{first} << 64 | second; };
+    // After the rows' own come the versions that an absent key leaves, and then the placeholders.
+    return insert.source < rowCount()    ? placed(rowOrdinals_[insert.source], 0)
+           : insert.source == rowCount() ? placed(pastAllOrdinals, index_.ordinalOf(insert.key))
+                                         : placed(pastAllOrdinals + 1, inferOrdinals_[insert.source - rowCount()]);
+}
+
 void History::number(const std::vector<std::int64_t>& numbers) {
-    for (std::size_t at = 0; at < insertOrder_.size(); ++at) {
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
         inserts_[insertOrder_[at]].row.surrogate = Value::number(numbers[at]);
     }
 }

@@ -63,6 +63,7 @@ public:
 
     void load(const StoredVersions& stored);
     void finishLoading() { stored_.finish(index_.size()); }
+    void learn(const StoredFacts& whole) { stored_.learn(whole); }
     /// For an unknown member that is not in the table yet.
     void addFixture(const Keys& keys, std::int64_t surrogate, std::string_view values);
     /// Those that have no version in the end get a placeholder.
@@ -91,6 +92,8 @@ public:
     const LargeArray<Change>& inserts() const { return inserts_; }
     /// By first appearance.
     const std::vector<RowNumber>& insertOrder() const { return insertOrder_; }
+    /// A number that gives that order among the inserts of other parts too.
+    Int128 placeOf(const Change& insert) const;
     std::string_view valuesOf(const Change& change) const { return changedValues_[change.values]; }
     void prefetch(const Change& change) const {
         changedValues_.prefetchEntry(change.values == noRow ? 0 : change.values);
@@ -142,6 +145,8 @@ private:
     /// By key: one more than its place among the keys to infer, or 0.
     LargeArray<RowNumber> inferOrder_;
     RowNumber inferCount_ = 0;
+    Ordinals rowOrdinals_;
+    Ordinals inferOrdinals_;
     LargeArray<Change> updates_;
     LargeArray<Change> inserts_;
     std::vector<RowNumber> insertOrder_;

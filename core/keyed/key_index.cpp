@@ -57,6 +57,7 @@ KeyIds KeyIndex::add(const Keys& keys, Column spellings) {
             Slot& slot = slots_[slotOf(key, keys.hashes[row])];
             if (slot.number == 0) {
                 slot = {keys.hashes[row], keys_.add(key) + 1};
+                ordinals_.set(slot.number - 1, keys.ordinals, row);
                 if (spellings != nullptr) {
                     spellings_.add(spellings[row].text());
                 }
@@ -65,6 +66,14 @@ KeyIds KeyIndex::add(const Keys& keys, Column spellings) {
         }
     }
     return ids;
+}
+
+Column KeyIndex::ordinalsOf(KeyId first, std::size_t count, Arena& arena) const {
+    Value* ordinals = ordinals_.isKnown() ? arena.column(count) : nullptr;
+    for (std::size_t at = 0; ordinals != nullptr && at < count; ++at) {
+        ordinals[at] = Value::number(ordinals_[first + at]);
+    }
+    return ordinals;
 }
 
 void KeyIndex::makeRoom(std::size_t keys) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/keyed/keys.h"
+#include "core/keyed/ordinals.h"
 #include "core/store/row_store.h"
 
 namespace mw {
@@ -21,6 +22,10 @@ public:
     void prefetch(KeyId id) const { keys_.prefetchEntry(id); }
     /// Packed, and as it first came.
     std::string_view spelling(KeyId id) const { return spellings_.size() > 0 ? spellings_[id] : keys_[id]; }
+    /// Of the row that it first came in. They rise with the ids.
+    std::int64_t ordinalOf(KeyId id) const { return ordinals_[id]; }
+    /// As Batch::ordinals, for that many keys from `first` on.
+    Column ordinalsOf(KeyId first, std::size_t count, Arena& arena) const;
 
     /// `noKey` for one that is not there. Several threads may do this at once.
     KeyIds find(const Keys& keys) const;
@@ -44,6 +49,7 @@ private:
     int shift_;
     RowStore keys_;
     RowStore spellings_;
+    Ordinals ordinals_;
 };
 
 } // namespace mw

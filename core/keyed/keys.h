@@ -27,6 +27,8 @@ struct Keys {
     /// Null for a key that can match nothing, because part of it is null.
     Column packed = nullptr;
     std::vector<std::uint32_t> hashes;
+    /// The batch's.
+    Column ordinals = nullptr;
 
     std::size_t size() const { return hashes.size(); }
 };
@@ -34,7 +36,9 @@ struct Keys {
 Keys makeKeys(Columns columns, std::span<const Type> types, std::size_t rows, KeyRules rules, Arena& arena);
 inline Keys makeKeys(const Batch& batch, const Projection& projection, KeyRules rules, Arena& arena,
                      Refusals& refusals) {
-    return makeKeys(projection.apply(batch, arena, refusals), projection.types(), batch.rows, rules, arena);
+    Keys keys = makeKeys(projection.apply(batch, arena, refusals), projection.types(), batch.rows, rules, arena);
+    keys.ordinals = batch.ordinals;
+    return keys;
 }
 
 void refuseNullKeys(const Projection& keys, std::span<const Column> columns, std::size_t rows, Refusals& refusals);

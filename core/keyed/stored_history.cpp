@@ -4,6 +4,13 @@
 
 namespace mw {
 
+void StoredFacts::add(const StoredFacts& other) {
+    greatestSurrogate = std::max(greatestSurrogate, other.greatestSurrogate);
+    unknownSurrogates.insert(other.unknownSurrogates.begin(), other.unknownSurrogates.end());
+    hasNullEnd = hasNullEnd || other.hasNullEnd;
+    farthestEnd = other.farthestEnd.integer() > farthestEnd.integer() ? other.farthestEnd : farthestEnd;
+}
+
 StoredHistory::StoredHistory(const HistoryPlan& plan)
     : plan_(plan), versions_(RangeRules{.type = plan.change.timeType(), .hasTo = plan.hasEnd}) {}
 
@@ -24,14 +31,14 @@ void StoredHistory::add(const KeyIds& keys, const StoredVersions& stored) {
                     !inferred.isNull() && inferred.integer() != 0});
         if (!surrogate.isNull() && surrogate.integer() <= 0) {
             fixtures_.emplace(std::exchange(versioned[row], noKey), Fixture{surrogate.integer(), number});
-            fixtureSurrogates_.push_back(surrogate.integer());
+            facts_.unknownSurrogates.insert(surrogate.integer());
             continue;
         }
-        greatestSurrogate_ = std::max(greatestSurrogate_, surrogate.isNull() ? 0 : surrogate.integer());
+        facts_.greatestSurrogate = std::max(facts_.greatestSurrogate, surrogate.isNull() ? 0 : surrogate.integer());
         if (const Value to = stored.marks[Mark::To][row]; to.isNull()) {
-            hasNullEnd_ = true;
-        } else if (to.integer() > seenOpenEnd_.integer() && isFar(to, marks_[number].isCurrent)) {
-            seenOpenEnd_ = to;
+            facts_.hasNullEnd = true;
+        } else if (to.integer() > facts_.farthestEnd.integer() && isFar(to, marks_[number].isCurrent)) {
+            facts_.farthestEnd = to;
         }
     }
     versions_.add(versioned, stored.marks[Mark::From], stored.marks[Mark::To]);
@@ -44,10 +51,6 @@ void StoredHistory::addFixture(KeyId key, std::int64_t surrogate, std::string_vi
 void StoredHistory::finish(std::size_t keyCount) {
     keyCount_ = keyCount;
     versions_.finish(keyCount);
-}
-
-bool StoredHistory::hasSurrogate(std::int64_t unknown) const {
-    return std::ranges::count(fixtureSurrogates_, unknown) > 0;
 }
 
 const StoredHistory::Fixture* StoredHistory::fixtureOf(KeyId key) const {

@@ -5,6 +5,7 @@
 #include "core/keyed/version_index.h"
 
 #include <map>
+#include <set>
 
 namespace mw {
 
@@ -35,6 +36,18 @@ struct VersionRow {
     bool isInferred = false;
 };
 
+/// What matters of a table's rows, whichever key they have.
+struct StoredFacts {
+    std::int64_t greatestSurrogate = 0;
+    /// Those of 0 or less.
+    std::set<std::int64_t> unknownSurrogates;
+    bool hasNullEnd = false;
+    /// Of the ends that stand for none.
+    Narrow farthestEnd;
+
+    void add(const StoredFacts& other);
+};
+
 class StoredHistory {
 public:
     /// A row with a surrogate key of 0 or less, which stands for the unknown member and never changes.
@@ -52,8 +65,9 @@ public:
     void finish(std::size_t keyCount);
 
     std::size_t keyCount() const { return keyCount_; }
-    std::int64_t greatestSurrogate() const { return greatestSurrogate_; }
-    bool hasSurrogate(std::int64_t unknown) const;
+    const StoredFacts& facts() const { return facts_; }
+    /// For one that has only a part of the table.
+    void learn(const StoredFacts& whole) { facts_ = whole; }
     bool hasFixtures() const { return !fixtures_.empty(); }
     const Fixture* fixtureOf(KeyId key) const;
     std::string_view valuesOf(const Fixture& fixture) const { return values_[fixture.row]; }
@@ -66,7 +80,9 @@ public:
     /// As the timeline was given it.
     Timeline::Version versionAt(RowNumber position, bool isFirst) const;
     /// The setting, or else how the table ends its current versions.
-    Value openEnd() const { return plan_.openEnd.isNull() && !hasNullEnd_ ? Value(seenOpenEnd_) : plan_.openEnd; }
+    Value openEnd() const {
+        return plan_.openEnd.isNull() && !facts_.hasNullEnd ? Value(facts_.farthestEnd) : plan_.openEnd;
+    }
     bool isLive(KeyId key) const;
 
 private:
@@ -89,11 +105,7 @@ private:
     LargeArray<Narrow> firstSeen_;
     LargeArray<Narrow> lastSeen_;
     std::map<KeyId, Fixture> fixtures_;
-    std::vector<std::int64_t> fixtureSurrogates_;
-    std::int64_t greatestSurrogate_ = 0;
-    /// The greatest far end so far, unless some version has none.
-    Narrow seenOpenEnd_;
-    bool hasNullEnd_ = false;
+    StoredFacts facts_;
 };
 
 } // namespace mw

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -16,7 +17,9 @@ inline void prefetchAt(const void* address) {
     asm volatile("");
 }
 
-/// Zeroed memory straight from the system.
+class PagedMemory;
+
+/// Zeroed memory straight from the system; or, past the limit of memory, in a file.
 class Pages {
 public:
     Pages() = default;
@@ -24,6 +27,7 @@ public:
     Pages& operator=(Pages&& other) noexcept {
         std::swap(start_, other.start_);
         std::swap(size_, other.size_);
+        std::swap(paged_, other.paged_);
         return *this;
     }
     ~Pages();
@@ -36,6 +40,7 @@ public:
 private:
     void* start_ = nullptr;
     std::size_t size_ = 0;
+    std::shared_ptr<PagedMemory> paged_;
 };
 
 /// New elements are all zero bytes. It never shrinks.

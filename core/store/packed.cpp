@@ -4,7 +4,6 @@ namespace mw {
 namespace {
 
 constexpr std::size_t mostForNumber = 1 + sizeof(Int128);
-constexpr std::size_t mostBeforeText = 1 + sizeof(std::uint32_t);
 
 template <typename Number>
 char* put(char* to, packed::Tag tag, Number number) {
@@ -21,16 +20,11 @@ inline char* putCell(char* to, Value value, bool isText) {
     if (!isText) {
         return value.fitsInteger() ? put(to, packed::Integer, value.integer()) : put(to, packed::Wide, value.number());
     }
-    const std::string_view text = value.text();
-    if (text.size() > packed::longestShortText) {
-        return copyText(put(to, packed::LongText, static_cast<std::uint32_t>(text.size())), text);
-    }
-    *to = static_cast<char>(packed::ShortText + text.size());
-    return copyText(to + 1, text);
+    return packed::putText(to, value.text());
 }
 
 std::size_t mostFor(Value value, bool isText) {
-    return isText && !value.isNull() ? mostBeforeText + value.text().size() : mostForNumber;
+    return isText && !value.isNull() ? packed::mostBeforeText + value.text().size() : mostForNumber;
 }
 
 } // namespace

@@ -27,6 +27,20 @@ inline Value takeCell(const char*& at) {
     return tag == Null ? Value() : Value::number(tag == Integer ? take(std::int64_t{}) : take(Int128{}));
 }
 
+inline constexpr std::size_t mostBeforeText = 1 + sizeof(std::uint32_t);
+
+/// Writes a cell of text, and returns its end. May write up to `textSlack` bytes more.
+inline char* putText(char* to, std::string_view text) {
+    if (text.size() > longestShortText) {
+        const auto size = static_cast<std::uint32_t>(text.size());
+        *to = LongText;
+        std::memcpy(to + 1, &size, sizeof size);
+        return copyText(to + mostBeforeText, text);
+    }
+    *to = static_cast<char>(ShortText + text.size());
+    return copyText(to + 1, text);
+}
+
 /// For the short rows that keys mostly are, this is several times faster than a call to memcmp.
 inline bool equal(std::string_view left, std::string_view right) {
     using Word = std::uint64_t;

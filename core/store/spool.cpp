@@ -1,25 +1,12 @@
 #include "core/store/spool.h"
 
-#include "core/base/fault.h"
 #include "core/base/limits.h"
+#include "core/store/memory.h"
 #include "core/store/packed.h"
-
-#include <QDir>
-#include <QTemporaryFile>
-
-#include <unistd.h>
 
 #include <algorithm>
 
 namespace mw {
-namespace {
-
-[[noreturn]] void failOnDisk(const QString& reason) {
-    throw Failure("Cannot keep rows in the temporary folder " + QDir::tempPath().toStdString() + ": " +
-                  reason.toStdString() + ". Make room there, or set TMPDIR to another folder.");
-}
-
-} // namespace
 
 Spool::Page Spool::Page::of(std::size_t rows, std::string_view bytes) {
     Page page{.rows = rows, .size = bytes.size()};
@@ -38,17 +25,18 @@ Spool::Page Spool::pack(const Batch& batch) const {
     }
     Columns columns = batch.columns;
     std::vector<Type> types = types_;
-    for (const Column hidden : {batch.origins, batch.ranks}) {
-        if (hidden != nullptr) {
-            columns.push_back(hidden);
+    decltype(Page::hidden) hidden{};
+    for (std::size_t at = 0; at < hidden.size(); ++at) {
+        if (const Column column = batch.*Batch::hiddenColumns[at]) {
+            hidden[at] = true;
+            columns.push_back(column);
             types.push_back({Kind::Integer});
         }
     }
     Arena arena;
     const Column rows = packRows(columns, types, batch.rows, arena);
     Page page = Page::of(batch.rows, {rows[0].text().begin(), rows[batch.rows - 1].text().end()});
-    page.hasOrigins = batch.origins != nullptr;
-    page.hasRanks = batch.ranks != nullptr;
+    page.hidden = hidden;
     return page;
 }
 
@@ -56,21 +44,14 @@ void Spool::add(Page page) {
     if (page.rows == 0) {
         return;
     }
-    if (page.size <= memoryLeft_) {
+    // Rows that only wait leave the greater part to those that are searched.
+    if (page.size <= memoryLeft_ && memory::staysWithin(memory::tightShare * 2 / 3)) {
         memoryLeft_ -= page.size;
     } else {
-        // As long as nobody asks for its name, the file has none, and so cannot outlive the process.
         if (!file_) {
-            file_ = std::make_unique<QTemporaryFile>();
-            if (!file_->open()) {
-                failOnDisk(file_->errorString());
-            }
+            file_ = std::make_unique<SpillFile>();
         }
-        page.offset = file_->pos();
-        const auto size = static_cast<qint64>(page.size);
-        if (file_->write(page.bytes.get(), size) != size || !file_->flush()) {
-            failOnDisk(file_->errorString());
-        }
+        page.offset = file_->write({page.bytes.get(), page.size}).offset;
         page.bytes.reset();
     }
     rows_ += static_cast<std::int64_t>(page.rows);
@@ -86,12 +67,10 @@ Batch Spool::read(std::size_t page) const {
     const char* at = stored.bytes.get();
     if (at == nullptr) {
         char* bytes = arena.bytes(stored.size);
-        if (pread(file_->handle(), bytes, stored.size, stored.offset) != static_cast<ssize_t>(stored.size)) {
-            failOnDisk(qt_error_string());
-        }
+        file_->read({stored.offset, stored.size}, bytes);
         at = bytes;
     }
-    const std::size_t width = types_.size() + (stored.hasOrigins ? 1 : 0) + (stored.hasRanks ? 1 : 0);
+    const std::size_t width = types_.size() + std::ranges::count(stored.hidden, true);
     Value* const cells = arena.column(width * batch.rows);
     for (std::size_t row = 0; row < batch.rows; ++row) {
         for (std::size_t column = 0; column < width; ++column) {
@@ -101,8 +80,9 @@ Batch Spool::read(std::size_t page) const {
     for (std::size_t column = 0; column < types_.size(); ++column) {
         batch.columns.push_back(cells + column * batch.rows);
     }
-    batch.origins = stored.hasOrigins ? cells + types_.size() * batch.rows : nullptr;
-    batch.ranks = stored.hasRanks ? cells + (width - 1) * batch.rows : nullptr;
+    for (std::size_t hidden = 0, column = types_.size(); hidden < stored.hidden.size(); ++hidden) {
+        batch.*Batch::hiddenColumns[hidden] = stored.hidden[hidden] ? cells + column++ * batch.rows : nullptr;
+    }
     return batch;
 }
 

@@ -1,9 +1,8 @@
-// Rows that wait to be read again in order. Past a set size they wait on disk.
+// Rows that wait to be read again in order. Past a set size, or when memory is short, they wait on disk.
 #pragma once
 
+#include "core/store/spill_file.h"
 #include "core/values/batch.h"
-
-class QTemporaryFile;
 
 namespace mw {
 
@@ -15,8 +14,8 @@ public:
     /// A batch as bytes.
     struct Page {
         std::size_t rows = 0;
-        bool hasOrigins = false;
-        bool hasRanks = false;
+        /// Which of the batch's hidden columns follow the others.
+        std::array<bool, Batch::hiddenColumns.size()> hidden{};
         std::size_t size = 0;
         /// Absent while the page is on disk, at `offset`.
         std::shared_ptr<char[]> bytes;
@@ -47,7 +46,7 @@ private:
     std::size_t memoryLeft_;
     std::int64_t rows_ = 0;
     std::vector<Page> pages_;
-    std::unique_ptr<QTemporaryFile> file_;
+    std::unique_ptr<SpillFile> file_;
 };
 
 /// Fills a spool one packed row at a time.

@@ -12,8 +12,8 @@ namespace {
 template <typename Change>
 void changeEveryColumn(Batch& batch, const Change& change) {
     std::ranges::transform(batch.columns, batch.columns.begin(), change);
-    for (Column* hidden : {&batch.origins, &batch.ranks}) {
-        *hidden = *hidden != nullptr ? change(*hidden) : nullptr;
+    for (const auto hidden : Batch::hiddenColumns) {
+        batch.*hidden = batch.*hidden != nullptr ? change(batch.*hidden) : nullptr;
     }
     batch.oldValues.clear();
 }

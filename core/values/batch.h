@@ -4,6 +4,7 @@
 #include "core/values/arena.h"
 #include "core/values/origin.h"
 
+#include <array>
 #include <functional>
 #include <span>
 
@@ -31,6 +32,10 @@ public:
     Column origins = nullptr;
     /// The order in which a lookup applied the rows; see Schema::ranks.
     Column ranks = nullptr;
+    /// Only within a node that works in parts: each row's place among all that the node has been given.
+    Column ordinals = nullptr;
+
+    static constexpr std::array hiddenColumns{&Batch::origins, &Batch::ranks, &Batch::ordinals};
 
     /// Memory that lives as long as this batch and all that is made from it.
     Arena& newArena();

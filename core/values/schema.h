@@ -1,7 +1,7 @@
 // The columns of the rows on a wire.
 #pragma once
 
-#include "core/values/type.h"
+#include "core/values/value.h"
 
 #include <cstdint>
 #include <memory>
@@ -19,12 +19,17 @@ struct Field {
     std::string native;
 };
 
+/// No node is given so many rows. Rows that it adds of its own are placed after this.
+inline constexpr std::int64_t pastAllOrdinals = std::int64_t{1} << 48;
+/// What Schema::ranks is for the rows of one node.
+inline constexpr Int128 pastAllRanks = Int128{pastAllOrdinals} << 33;
+
 struct Schema {
     std::vector<Field> fields;
     /// The rows' order says which is later. It does not if they come from a table.
     bool ordered = true;
     /// Unless 0, each row carries the place at which a lookup applied it, which is below this.
-    std::int64_t ranks = 0;
+    Int128 ranks = 0;
     /// A lookup flagged them in the order in which they come, so a sort must give them ranks.
     bool isFlaggedInOrder = false;
     /// They come from an incremental source: they are not all the rows, and some will come again.

@@ -7,6 +7,9 @@
 
 namespace mw::test {
 
+/// A limit of memory under which every node that can spill does.
+inline constexpr std::size_t noMemory = 1;
+
 class JobTest : public QObject, protected Workspace {
     Q_OBJECT
 
@@ -14,7 +17,7 @@ private slots:
     void cleanup() { reset(); }
 };
 
-/// Runs each function at batch sizes 1, 3 and the default, on one thread and on several.
+/// Runs each function at batch sizes 1, 3 and the default, on one thread and on several; and spilled.
 class TunedTest : public JobTest {
     Q_OBJECT
 
@@ -29,7 +32,7 @@ class DatabasesTest : public JobTest {
 
 protected:
     virtual Words drivers() const { return {"sqlite", "postgresql", "mysql", "odbc"}; }
-    /// Runs each function again at batch sizes 1 and 3 on SQLite, and at 3 elsewhere.
+    /// Runs each function again at batch sizes 1 and 3 on SQLite, and at 3 elsewhere; and spilled.
     virtual bool isTuned() const { return false; }
 
 private slots:

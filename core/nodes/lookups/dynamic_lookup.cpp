@@ -50,6 +50,14 @@ void bindSurrogate(Binder& binder, FlaggingPlan& plan) {
     addField(binder, plan.out, {name, use->to}, "surrogate_key");
 }
 
+std::unique_ptr<Operator> startDynamicLookup(NodeContext& context, const FlaggingPlan& plan) {
+    Partitioning partitioning = partitioningOf(plan);
+    partitioning.start = [&plan](NodeContext& own, Part& part) {
+        return std::make_unique<FlaggingOperator>(own, part, plan);
+    };
+    return startKeyed(context, partitioning);
+}
+
 void bindDynamicLookup(Binder& binder) {
     FlaggingPlan plan{.change = {bindLookupKeys(binder)}, .outPort = Out, .rejectedPort = Rejected};
     ChangePlan& change = plan.change;
@@ -78,7 +86,7 @@ void bindDynamicLookup(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, plan.out);
     binder.output(Rejected, rejectedSchema(plan.input));
-    binder.plan<FlaggingOperator>(std::move(plan), [](Translation& node, const FlaggingPlan& own) {
+    planKeyed(binder, std::move(plan), startDynamicLookup, [](Translation& node, const FlaggingPlan& own) {
         translateFlagging(node, own, own.change, node.input(0));
     });
 }

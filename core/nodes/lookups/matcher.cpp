@@ -4,6 +4,7 @@
 #include "core/keyed/change_plan.h"
 #include "core/keyed/troubles.h"
 #include "core/nodes/lookups/match_plan.h"
+#include "core/nodes/parts/partitioning.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/why/match_reasons.h"
 #include "core/store/packed.h"
@@ -42,7 +43,7 @@ class Matcher : public Operator {
 public:
     Matcher(NodeContext& context, const MatchPlan& plan)
         : context_(context), plan_(plan), versions_(plan.range ? std::optional(plan.range->rules) : std::nullopt) {
-        context_.report([](NodeReport& report) { report.unmatched = 0; });
+        context_.report([](NodeReport& report) { report.unmatched = report.unmatched.value_or(0); });
     }
 
     Demand demand(std::size_t input) const override {
@@ -335,10 +336,18 @@ private:
     std::unique_ptr<MatchReasons> reasons_;
 };
 
+std::unique_ptr<Operator> startMatch(NodeContext& context, const MatchPlan& plan) {
+    return startKeyed(
+        context, {.keys = {&plan.keys.reference, &plan.keys.input},
+                  .rules = plan.keys.rules,
+                  .holds = Partitioning::Holds::Nothing,
+                  .start = [&plan](NodeContext& own, Part& /*part*/) { return std::make_unique<Matcher>(own, plan); }});
+}
+
 } // namespace
 
 void planMatch(Binder& binder, MatchPlan plan) {
-    binder.plan<Matcher>(std::move(plan), translateMatch);
+    planKeyed(binder, std::move(plan), startMatch, translateMatch);
 }
 
 } // namespace mw

@@ -81,8 +81,8 @@ void noteOldValues(const FlaggingPlan& plan, const Batch& input, const Verdicts&
 
 } // namespace
 
-Batch flaggedRows(const FlaggingPlan& plan, const Batch& input, const Verdicts& verdicts, std::size_t first,
-                  bool withOldValues) {
+Batch flaggedRows(const FlaggingPlan& plan, const Classifier& classifier, const Batch& input, const Verdicts& verdicts,
+                  std::size_t first, bool withOldValues) {
     const std::span rows(verdicts.rows.data() + first, input.rows);
     Batch batch = input.pick(plan.passed);
     Arena& arena = batch.newArena();
@@ -110,7 +110,10 @@ Batch flaggedRows(const FlaggingPlan& plan, const Batch& input, const Verdicts& 
     batch.columns.push_back(flags);
     Value* ranks = plan.out.ranks > 0 ? arena.column(batch.rows) : nullptr;
     if (ranks != nullptr) {
-        std::ranges::transform(rows, ranks, [](const auto& verdict) { return Value::number(verdict.rank); });
+        // Keys apply one after another.
+        std::ranges::transform(rows, ranks, [&](const auto& verdict) {
+            return Value::number(Int128{classifier.keys().ordinalOf(verdict.key)} << 32 | verdict.rank);
+        });
     }
     batch.ranks = ranks;
     if (plan.passesLastOnly) {
@@ -128,12 +131,21 @@ Batch flaggedRows(const FlaggingPlan& plan, const Batch& input, const Verdicts& 
     return batch;
 }
 
-Batch absentRows(const FlaggingPlan& plan, const Classifier& classifier, const Verdicts& verdicts) {
+Batch absentRows(const FlaggingPlan& plan, const Classifier& classifier, const Verdicts& verdicts, bool isWhole) {
     Batch nulls;
     nulls.rows = verdicts.rows.size();
     Arena& arena = nulls.newArena();
     nulls.columns.assign(plan.input.size(), arena.filled(nulls.rows, Value()));
-    Batch batch = flaggedRows(plan, nulls, verdicts, 0, false);
+    Batch batch = flaggedRows(plan, classifier, nulls, verdicts, 0, false);
+    // They come after all the input's rows, and apply after them.
+    Value* ordinals = arena.column(batch.rows);
+    Value* ranks = arena.column(batch.rows);
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+        ordinals[row] = Value::number(pastAllOrdinals + classifier.keys().ordinalOf(verdicts.rows[row].key));
+        ranks[row] = Value::number(ordinals[row].number() << 32);
+    }
+    batch.ordinals = isWhole ? nullptr : ordinals;
+    batch.ranks = batch.ranks != nullptr ? ranks : nullptr;
     Value* keys = arena.column(batch.rows);
     std::ranges::transform(verdicts.rows, keys,
                            [&](const auto& verdict) { return Value::text(classifier.net(verdict.key).key); });

@@ -57,7 +57,7 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
         change.time.add(*time);
     }
     change.followsRanks = change.obeysFlags && change.time.empty() && plan.input.ranks > 0;
-    plan.out.ranks = change.isTimed() ? noRow : 0;
+    plan.out.ranks = change.isTimed() ? pastAllRanks : 0;
     plan.out.isFlaggedInOrder = true;
     if (change.ignoresNulls || change.isSnapshot) {
         widen(plan, change.values);
@@ -67,10 +67,24 @@ void bindFlagging(Binder& binder, FlaggingPlan& plan) {
     }
 }
 
-FlaggingOperator::FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows)
-    : context_(context), plan_(plan), hasStoredRows_(hasStoredRows), wantsOut_(context.wants(plan.outPort)),
-      wantsOldValues_(context.wantsOldValues(plan.outPort)), classifier_(plan.change, plan.showsOld || wantsOldValues_),
-      waiting_(plan.input.types()), inquiry_(context.inquiry(plan.outPort)) {
+Partitioning partitioningOf(const FlaggingPlan& plan, bool hasStoredRows) {
+    const ChangePlan& change = plan.change;
+    const bool holdsRows = change.isTimed() || plan.passesLastOnly || change.numbersKeys;
+    Partitioning partitioning{.keys = {&change.keys.input},
+                              .rules = change.keys.rules,
+                              .holds = holdsRows ? Partitioning::Holds::Rows : Partitioning::Holds::Keys,
+                              .needsSurvey = change.numbersKeys};
+    if (hasStoredRows) {
+        partitioning.keys.insert(partitioning.keys.begin(), &change.keys.reference);
+    }
+    return partitioning;
+}
+
+FlaggingOperator::FlaggingOperator(NodeContext& context, Part& part, const FlaggingPlan& plan, bool hasStoredRows)
+    : context_(context), part_(part), plan_(plan), hasStoredRows_(hasStoredRows),
+      wantsOut_(context.wants(plan.outPort)), wantsOldValues_(context.wantsOldValues(plan.outPort)),
+      classifier_(plan.change, plan.showsOld || wantsOldValues_), waiting_(plan.input.types()),
+      inquiry_(context.inquiry(plan.outPort)) {
     if (inquiry_ != nullptr) {
         classifier_.keepTrail();
         reasons_ = std::make_unique<FlagReasons>(plan.change, classifier_, *inquiry_);
@@ -123,7 +137,7 @@ std::vector<Step> FlaggingOperator::steps(std::size_t input) {
         steps.push_back(Step::parallel([this](Work& work) {
             const auto& flight = work.kept<InFlight>();
             Batch& out = work.outputs[plan_.outPort] =
-                flaggedRows(plan_, flight.rows.batch, flight.verdicts, 0, wantsOldValues_);
+                flaggedRows(plan_, classifier_, flight.rows.batch, flight.verdicts, 0, wantsOldValues_);
             if (plan_.showsKey) {
                 out.columns.insert(out.columns.end() - 1, flight.rows.keys.columns[0]);
             }
@@ -133,13 +147,19 @@ std::vector<Step> FlaggingOperator::steps(std::size_t input) {
 }
 
 void FlaggingOperator::finish() {
+    const NewKeys newKeys{plan_.sequence, classifier_.greatestStored(), classifier_.numbered(),
+                          [this](std::size_t number) { return classifier_.numberedFor(number); }};
+    if (part_.isSurvey()) {
+        part_.newKeys(context_, newKeys);
+        return;
+    }
     if (plan_.change.isTimed()) {
         classifier_.applyHeld(verdicts_);
     }
     classifier_.checkTroubles();
     classifier_.checkOrder();
-    if (plan_.sequence) {
-        classifier_.renumber(plan_.sequence->take(classifier_.numbered(), context_.mode().writes), verdicts_);
+    if (renumbers()) {
+        classifier_.renumber(part_.newKeys(context_, newKeys), verdicts_);
     }
     if (plan_.passesLastOnly) {
         classifier_.keepLast(verdicts_);
@@ -171,7 +191,8 @@ void FlaggingOperator::replay() {
         const std::size_t first = std::exchange(next, next + waiting_.rowsOn(page));
         return [this, first, at = page++](Outputs& outputs) {
             const Batch input = waiting_.read(at);
-            Batch& out = outputs[plan_.outPort] = flaggedRows(plan_, input, verdicts_, first, wantsOldValues_);
+            Batch& out = outputs[plan_.outPort] =
+                flaggedRows(plan_, classifier_, input, verdicts_, first, wantsOldValues_);
             if (plan_.showsKey) {
                 Refusals none;
                 out.columns.insert(out.columns.end() - 1,
@@ -186,7 +207,8 @@ void FlaggingOperator::replay() {
 
 void FlaggingOperator::flagAbsentKeys() {
     const KeyIds absent = classifier_.absentKeys();
-    plan_.snapshot->check(context_, rows_, static_cast<std::int64_t>(absent.size()), classifier_.liveInReference());
+    part_.checkAbsence(context_, *plan_.snapshot,
+                       {rows_, static_cast<std::int64_t>(absent.size()), classifier_.liveInReference()});
     std::deque<Verdicts> batches;
     for (std::size_t first = 0; first < absent.size(); first += context_.mode().batchRows) {
         classifier_.remove(std::span(absent).subspan(first, std::min(context_.mode().batchRows, absent.size() - first)),
@@ -197,7 +219,7 @@ void FlaggingOperator::flagAbsentKeys() {
             return {};
         }
         return [this, &verdicts = *next++](Outputs& outputs) {
-            outputs[plan_.outPort] = absentRows(plan_, classifier_, verdicts);
+            outputs[plan_.outPort] = absentRows(plan_, classifier_, verdicts, part_.isWhole());
             if (reasons_) {
                 inquiry_->testify(outputs[plan_.outPort], reasons_->ofAbsentKeys(verdicts));
             }

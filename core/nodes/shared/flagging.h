@@ -4,8 +4,7 @@
 #include "core/engine/binder.h"
 #include "core/engine/operator.h"
 #include "core/keyed/classifier.h"
-#include "core/nodes/shared/absence.h"
-#include "core/nodes/shared/key_sequence.h"
+#include "core/nodes/parts/partitioning.h"
 
 namespace mw {
 
@@ -32,10 +31,13 @@ struct FlaggingPlan {
 /// Leaves `out` with the columns that come from the input.
 void bindFlagging(Binder& binder, FlaggingPlan& plan);
 
+/// All but its `start`.
+Partitioning partitioningOf(const FlaggingPlan& plan, bool hasStoredRows = true);
+
 /// Its inputs are the stored rows, if there are any, and then the rows to flag.
 class FlaggingOperator : public Operator {
 public:
-    FlaggingOperator(NodeContext& context, const FlaggingPlan& plan, bool hasStoredRows = true);
+    FlaggingOperator(NodeContext& context, Part& part, const FlaggingPlan& plan, bool hasStoredRows = true);
 
     ~FlaggingOperator() override;
     FlaggingOperator(const FlaggingOperator&) = delete;
@@ -48,15 +50,20 @@ public:
 
 protected:
     bool isStoredInput(std::size_t input) const { return hasStoredRows_ && input == 0; }
+    NodeContext& context() const { return context_; }
+    Part& part() const { return part_; }
     const Classifier& classifier() const { return classifier_; }
     std::int64_t rowCount() const { return rows_; }
 
 private:
-    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !plan_.sequence && !reasons_; }
+    bool streams() const { return !plan_.change.isTimed() && !plan_.passesLastOnly && !renumbers() && !reasons_; }
+    /// The classifier's own numbers for new keys are not the final ones.
+    bool renumbers() const { return plan_.sequence || (plan_.change.numbersKeys && !part_.isWhole()); }
     void replay();
     void flagAbsentKeys();
 
     NodeContext& context_;
+    Part& part_;
     const FlaggingPlan& plan_;
     const bool hasStoredRows_;
     const bool wantsOut_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/nodes/shared/flagging.h"
-#include "core/nodes/targets/target_output.h"
+#include "core/nodes/targets/keyed_target.h"
 
 namespace mw {
 
@@ -32,31 +32,43 @@ struct FlaggingTargetPlan {
     }
 };
 
-class FlaggingTarget : public FlaggingOperator {
+class FlaggingLoad : public FlaggingOperator {
 public:
-    FlaggingTarget(NodeContext& context, const FlaggingTargetPlan& plan)
-        : FlaggingOperator(context, plan.flagging, plan.target.readsStored), output_(context, plan.target) {}
-
-    Demand demand(std::size_t input) const override {
-        return isStoredInput(input) ? output_.demand(FlaggingOperator::demand(input)) : Demand();
-    }
-
-    std::vector<Step> steps(std::size_t input) override {
-        return isStoredInput(input) ? output_.storedSteps(FlaggingOperator::steps(input))
-                                    : FlaggingOperator::steps(input);
-    }
+    FlaggingLoad(NodeContext& context, Part& part, const FlaggingTargetPlan& plan, TargetOutput& output)
+        : FlaggingOperator(context, part, plan.flagging, plan.target.readsStored), output_(output) {}
 
     void finish() final {
         FlaggingOperator::finish();
-        collect(output_);
-        output_.finish();
+        if (!part().isSurvey()) {
+            collect(output_);
+        }
     }
+
+protected:
+    std::unique_ptr<RowSink> sinkFor(Spool& rows) const { return part().sinkFor(context(), rows); }
 
 private:
     /// Fills the change from the classifier's keys, once every row is flagged.
     virtual void collect(TargetOutput& output) = 0;
 
-    TargetOutput output_;
+    TargetOutput& output_;
+};
+
+/// `Load` is a FlaggingLoad for that kind of plan.
+template <typename Load, typename LoadPlan>
+class FlaggingTarget : public KeyedTarget {
+public:
+    FlaggingTarget(NodeContext& context, const LoadPlan& plan) : KeyedTarget(context, plan.target) {
+        Partitioning partitioning = partitioningOf(plan.flagging, plan.target.readsStored);
+        partitioning.start = [&](NodeContext& own, Part& part) {
+            return std::make_unique<Load>(own, part, plan, output());
+        };
+        start(context, partitioning);
+    }
+
+    static std::unique_ptr<Operator> make(NodeContext& context, const LoadPlan& plan) {
+        return std::make_unique<FlaggingTarget>(context, plan);
+    }
 };
 
 } // namespace mw

@@ -1,6 +1,7 @@
 // The operator of the dimension and the satellite: holds the input, splices it in, and then passes it on with its keys.
 #include "core/base/text.h"
 #include "core/nodes/shared/pairs.h"
+#include "core/nodes/targets/keyed_target.h"
 #include "core/nodes/targets/version_writer.h"
 #include "core/nodes/why/version_reasons.h"
 #include "core/store/packed.h"
@@ -9,15 +10,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace mw {
 namespace {
 
+/// Of all the parts that have been loaded, which after a survey is the whole table.
+struct TableFacts {
+    std::mutex mutex;
+    StoredFacts facts;
+};
+
 class HistoryLoader : public Operator {
 public:
-    HistoryLoader(NodeContext& context, const HistoryLoadPlan& plan)
-        : context_(context), plan_(plan), change_(plan.history.change), output_(context, plan.target),
+    HistoryLoader(NodeContext& context, Part& part, const HistoryLoadPlan& plan, TargetOutput& output,
+                  TableFacts& table)
+        : context_(context), part_(part), plan_(plan), change_(plan.history.change), output_(output), table_(table),
           history_(plan.history, context.wantsOldValues(OutPort)), waiting_(plan.input.types()) {
         if (inquiry_ != nullptr) {
             history_.keepTrail();
@@ -32,19 +39,17 @@ public:
         if (!output_.isStoredInput(input)) {
             return isInferInput(input) ? Demand{columnsReadBy({&*plan_.inferKeys})} : Demand();
         }
-        return output_.demand(
-            {.columns = columnsReadBy({&change_.keys.reference, &change_.storedValues, &change_.storedSurrogate,
-                                       &plan_.history.storedMarks}),
-             .keys = plan_.absence || plan_.inferKeys ? nullptr : &change_.keys,
-             .greatestOf = change_.storedSurrogate.empty() ? std::nullopt : change_.storedSurrogate[0].column,
-             .inquiry = inquiry_});
+        return {.columns = columnsReadBy({&change_.keys.reference, &change_.storedValues, &change_.storedSurrogate,
+                                          &plan_.history.storedMarks}),
+                .keys = plan_.absence || plan_.inferKeys ? nullptr : &change_.keys,
+                .greatestOf = change_.storedSurrogate.empty() ? std::nullopt : change_.storedSurrogate[0].column,
+                .inquiry = inquiry_};
     }
 
     std::vector<Step> steps(std::size_t input) override {
         if (output_.isStoredInput(input)) {
-            return output_.storedSteps(
-                {Step::parallel([this](Work& work) { work.keep(prepareVersions(plan_.history, *work.input)); }),
-                 Step::ordered([this](Work& work) { history_.load(work.kept<StoredVersions>()); })});
+            return {Step::parallel([this](Work& work) { work.keep(prepareVersions(plan_.history, *work.input)); }),
+                    Step::ordered([this](Work& work) { history_.load(work.kept<StoredVersions>()); })};
         }
         if (isInferInput(input)) {
             return {Step::parallel([this](Work& work) {
@@ -80,9 +85,11 @@ public:
 
     void finish() override {
         history_.apply();
-        if (plan_.parts[SurrogatePart]) {
-            history_.number(newSurrogates(history_.inserts().size()));
+        const auto numbers = plan_.parts[SurrogatePart] ? newSurrogates() : std::vector<std::int64_t>();
+        if (part_.isSurvey()) {
+            return;
         }
+        history_.number(numbers);
         context_.emit([this, page = std::size_t{0}]() mutable {
             return page == pages_.size() ? Task() : [this, at = page++](Outputs& outputs) { pass(at, outputs); };
         });
@@ -95,12 +102,11 @@ public:
             });
         }
         if (plan_.absence) {
-            plan_.absence->check(context_, static_cast<std::int64_t>(history_.rowCount()), history_.absentKeys(),
-                                 history_.liveKeys());
+            part_.checkAbsence(
+                context_, *plan_.absence,
+                {static_cast<std::int64_t>(history_.rowCount()), history_.absentKeys(), history_.liveKeys()});
         }
-        addUnknownMember();
-        collectVersions(plan_, history_, context_.mode().batchRows, output_);
-        output_.finish();
+        collectVersions(plan_, history_, output_, [this](Spool& rows) { return part_.sinkFor(context_, rows); });
     }
 
 private:
@@ -122,6 +128,11 @@ private:
 
     void finishLoading() {
         history_.finishLoading();
+        {
+            const std::scoped_lock lock(table_.mutex);
+            table_.facts.add(history_.stored().facts());
+            history_.learn(table_.facts);
+        }
         if (plan_.unknown) {
             Batch one;
             one.rows = 1;
@@ -133,37 +144,11 @@ private:
         }
     }
 
-    std::vector<std::int64_t> newSurrogates(std::size_t count) const {
-        if (plan_.sequence) {
-            return plan_.sequence->take(count, context_.mode().writes);
-        }
-        const std::int64_t greatest = history_.stored().greatestSurrogate();
-        checkRoomForKeys(greatest, count);
-        std::vector<std::int64_t> numbers(count);
-        std::iota(numbers.begin(), numbers.end(), count == 0 ? 0 : greatest + 1);
-        return numbers;
-    }
-
-    void addUnknownMember() {
-        if (!plan_.unknown || history_.stored().hasSurrogate(plan_.unknown->surrogate)) {
-            return;
-        }
-        // Only some of the stored rows may have been read.
-        const TargetPlan& target = plan_.target;
-        const Table& table = target.change.table;
-        if (target.readsStored && !target.followsWriter && change_.storedSurrogate[0].column &&
-            !target.database
-                 ->rowsOf(fmt::format("SELECT 1 FROM {} WHERE {} = {}", table.sql,
-                                      target.database->quoted(table.columns[*plan_.parts[SurrogatePart]].name),
-                                      plan_.unknown->surrogate))
-                 .empty()) {
-            return;
-        }
-        Batch row;
-        row.rows = 1;
-        Refusals none;
-        row.columns = plan_.unknown->values.apply(row, row.newArena(), none);
-        output_.change().inserts.emplace_back(output_.rowSet(plan_.unknown->columns, 0)).rows->add(row);
+    std::vector<std::int64_t> newSurrogates() const {
+        return part_.newKeys(context_, {plan_.sequence, history_.stored().facts().greatestSurrogate,
+                                        history_.inserts().size(), [this](std::size_t at) {
+                                            return history_.placeOf(history_.inserts()[history_.insertOrder()[at]]);
+                                        }});
     }
 
     std::string reasonFor(RowNumber row) const {
@@ -240,9 +225,11 @@ private:
     }
 
     NodeContext& context_;
+    Part& part_;
     const HistoryLoadPlan& plan_;
     const ChangePlan& change_;
-    TargetOutput output_;
+    TargetOutput& output_;
+    TableFacts& table_;
     History history_;
     Spool waiting_;
     std::vector<Page> pages_;
@@ -250,10 +237,57 @@ private:
     std::optional<VersionReasons> reasons_;
 };
 
+class HistoryTarget : public KeyedTarget {
+public:
+    HistoryTarget(NodeContext& context, const HistoryLoadPlan& plan) : KeyedTarget(context, plan.target), plan_(plan) {
+        const KeyPlan& keys = plan.history.change.keys;
+        Partitioning partitioning{.keys = {plan.target.readsStored ? &keys.reference : nullptr,
+                                           plan.inferKeys ? &*plan.inferKeys : nullptr, &keys.input},
+                                  .rules = keys.rules,
+                                  .needsSurvey = true,
+                                  .start = [this](NodeContext& own, Part& part) {
+                                      return std::make_unique<HistoryLoader>(own, part, plan_, output(), table_);
+                                  }};
+        std::erase(partitioning.keys, nullptr);
+        start(context, partitioning);
+    }
+
+    static std::unique_ptr<Operator> make(NodeContext& context, const HistoryLoadPlan& plan) {
+        return std::make_unique<HistoryTarget>(context, plan);
+    }
+
+private:
+    /// Adds the unknown member, if the table lacks it.
+    void complete() override {
+        if (!plan_.unknown || table_.facts.unknownSurrogates.contains(plan_.unknown->surrogate)) {
+            return;
+        }
+        // Only some of the stored rows may have been read.
+        const TargetPlan& target = plan_.target;
+        const Table& table = target.change.table;
+        if (target.readsStored && !target.followsWriter && plan_.history.change.storedSurrogate[0].column &&
+            !target.database
+                 ->rowsOf(fmt::format("SELECT 1 FROM {} WHERE {} = {}", table.sql,
+                                      target.database->quoted(table.columns[*plan_.parts[SurrogatePart]].name),
+                                      plan_.unknown->surrogate))
+                 .empty()) {
+            return;
+        }
+        Batch row;
+        row.rows = 1;
+        Refusals none;
+        row.columns = plan_.unknown->values.apply(row, row.newArena(), none);
+        output().change().inserts.emplace_back(output().rowSet(plan_.unknown->columns, 0)).rows->add(row);
+    }
+
+    const HistoryLoadPlan& plan_;
+    TableFacts table_;
+};
+
 } // namespace
 
 void planHistoryLoad(Binder& binder, HistoryLoadPlan plan) {
-    binder.plan<HistoryLoader>(std::move(plan), translateHistoryLoad);
+    planKeyed(binder, std::move(plan), HistoryTarget::make, translateHistoryLoad);
 }
 
 } // namespace mw

@@ -6,10 +6,10 @@
 namespace mw {
 namespace {
 
-class HubLoader : public FlaggingTarget {
+class HubLoader : public FlaggingLoad {
 public:
-    HubLoader(NodeContext& context, const HubPlan& plan)
-        : FlaggingTarget(context, plan), context_(context), plan_(plan), types_(plan.flagging.change.values.types()) {
+    HubLoader(NodeContext& context, Part& part, const HubPlan& plan, TargetOutput& output)
+        : FlaggingLoad(context, part, plan, output), plan_(plan), types_(plan.flagging.change.values.types()) {
         for (const auto& stamp : {plan.lastSeen, plan.lastMissed}) {
             if (stamp) {
                 runTimes_.push_back(readConstant(stamp->runTime, types_[stamp->value], memory_).value);
@@ -18,20 +18,17 @@ public:
     }
 
     Demand demand(std::size_t input) const override {
-        Demand demand = FlaggingTarget::demand(input);
+        Demand demand = FlaggingLoad::demand(input);
         demand.keys = plan_.absence ? nullptr : demand.keys;
         return demand;
     }
 
 private:
     void collect(TargetOutput& output) override {
-        TableChange& change = output.change();
         std::vector<std::size_t> stamped = plan_.keys;
         stamped.insert(stamped.end(), plan_.values.end() - static_cast<long>(runTimes_.size()), plan_.values.end());
-        change.updates = {output.rowSet(stamped, plan_.keys.size())};
-        change.inserts = {output.rowSet(plan_.inserted(), 0)};
-        SpoolFiller updates(*change.updates[0].rows, context_.mode().batchRows);
-        SpoolFiller inserts(*change.inserts[0].rows, context_.mode().batchRows);
+        const auto updates = sinkFor(output.updates(0, stamped, plan_.keys.size()));
+        const auto inserts = sinkFor(output.inserts(plan_.inserted()));
         std::string row;
         for (KeyId key = runTimes_.empty() ? classifier().storedKeyCount() : 0; key < classifier().keyCount(); ++key) {
             const Classifier::Net net = classifier().net(key);
@@ -41,15 +38,15 @@ private:
                 if (plan_.surrogate) {
                     packed::appendCell(row, net.surrogate, {Kind::Integer});
                 }
-                inserts.add(row);
+                inserts->add(classifier().keys().ordinalOf(key), row);
             } else if (appendStamps(net, row); !net.values.ends_with(std::string_view(row).substr(net.key.size()))) {
-                updates.add(row);
+                updates->add(classifier().keys().ordinalOf(key), row);
             }
         }
-        updates.finish();
-        inserts.finish();
+        updates->finish();
+        inserts->finish();
         if (plan_.absence) {
-            plan_.absence->check(context_, rowCount(), newlyMissed_, live_);
+            part().checkAbsence(context(), *plan_.absence, {rowCount(), newlyMissed_, live_});
         }
     }
 
@@ -81,7 +78,6 @@ private:
         }
     }
 
-    NodeContext& context_;
     const HubPlan& plan_;
     const std::vector<Type>& types_;
     Arena memory_;
@@ -94,7 +90,7 @@ private:
 } // namespace
 
 void planHub(Binder& binder, HubPlan plan) {
-    binder.plan<HubLoader>(std::move(plan), translateHub);
+    planKeyed(binder, std::move(plan), FlaggingTarget<HubLoader, HubPlan>::make, translateHub);
 }
 
 } // namespace mw

@@ -13,20 +13,16 @@
 namespace mw {
 namespace {
 
-class KeyedLoad : public FlaggingTarget {
+class KeyedLoad : public FlaggingLoad {
 public:
-    KeyedLoad(NodeContext& context, const FlaggingTargetPlan& plan)
-        : FlaggingTarget(context, plan), plan_(plan), pageRows_(context.mode().batchRows) {}
+    KeyedLoad(NodeContext& context, Part& part, const FlaggingTargetPlan& plan, TargetOutput& output)
+        : FlaggingLoad(context, part, plan, output), plan_(plan) {}
 
 private:
     void collect(TargetOutput& output) override {
-        TableChange& change = output.change();
-        change.deletes = output.rowSet(plan_.keys, plan_.keys.size());
-        change.updates = {output.rowSet(plan_.updated(), plan_.keys.size())};
-        change.inserts = {output.rowSet(plan_.inserted(), 0)};
-        SpoolFiller deletes(*change.deletes.rows, pageRows_);
-        SpoolFiller updates(*change.updates[0].rows, pageRows_);
-        SpoolFiller inserts(*change.inserts[0].rows, pageRows_);
+        const auto deletes = sinkFor(output.deletes(plan_.keys));
+        const auto updates = sinkFor(output.updates(0, plan_.updated(), plan_.keys.size()));
+        const auto inserts = sinkFor(output.inserts(plan_.inserted()));
         std::string row;
         for (KeyId key = 0; key < classifier().keyCount(); ++key) {
             const Classifier::Net net = classifier().net(key);
@@ -34,7 +30,7 @@ private:
                 continue;
             }
             if (net.flag == Flag::Delete && !plan_.deletedFlag) {
-                deletes.add(net.key);
+                deletes->add(classifier().keys().ordinalOf(key), net.key);
                 continue;
             }
             row.assign(net.key).append(net.values);
@@ -44,15 +40,14 @@ private:
             if (!net.isStored && plan_.surrogate) {
                 packed::appendCell(row, net.surrogate, {Kind::Integer});
             }
-            (net.isStored ? updates : inserts).add(row);
+            (net.isStored ? updates : inserts)->add(classifier().keys().ordinalOf(key), row);
         }
-        deletes.finish();
-        updates.finish();
-        inserts.finish();
+        deletes->finish();
+        updates->finish();
+        inserts->finish();
     }
 
     const FlaggingTargetPlan& plan_;
-    std::size_t pageRows_;
 };
 
 void translateKeyedLoad(Translation& node, const FlaggingTargetPlan& plan) {
@@ -138,7 +133,7 @@ void bindKeyedLoad(Binder& binder, TargetTable& table, const TargetMapping& mapp
                                      .value_or(Fix{"Use the mode upsert", binder.node().id, {{"mode", "upsert"}}});
     }
     binder.output(OutPort, out);
-    binder.plan<KeyedLoad>(std::move(plan), translateKeyedLoad);
+    planKeyed(binder, std::move(plan), FlaggingTarget<KeyedLoad, FlaggingTargetPlan>::make, translateKeyedLoad);
 }
 
 } // namespace mw

@@ -39,6 +39,31 @@ RowSet TargetOutput::rowSet(std::vector<std::size_t> columns, std::size_t keyCou
     return {std::move(columns), keyCount, std::make_shared<Spool>(types)};
 }
 
+Spool& TargetOutput::deletes(const std::vector<std::size_t>& keys) {
+    const std::scoped_lock lock(mutex_);
+    if (!change_->deletes.rows) {
+        change_->deletes = rowSet(keys, keys.size());
+    }
+    return *change_->deletes.rows;
+}
+
+Spool& TargetOutput::updates(std::size_t set, const std::vector<std::size_t>& columns, std::size_t keyCount,
+                             bool isInKeyOrder) {
+    const std::scoped_lock lock(mutex_);
+    if (set == change_->updates.size()) {
+        change_->updates.emplace_back(rowSet(columns, keyCount)).isInKeyOrder = isInKeyOrder;
+    }
+    return *change_->updates[set].rows;
+}
+
+Spool& TargetOutput::inserts(const std::vector<std::size_t>& columns) {
+    const std::scoped_lock lock(mutex_);
+    if (change_->inserts.empty()) {
+        change_->inserts.push_back(rowSet(columns, 0));
+    }
+    return *change_->inserts[0].rows;
+}
+
 void TargetOutput::foreseeNulls() const {
     const auto& columns = change_->table.columns;
     for (std::size_t at = 0; at < columns.size(); ++at) {

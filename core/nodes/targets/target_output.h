@@ -4,6 +4,8 @@
 
 #include "core/nodes/targets/target_table.h"
 
+#include <mutex>
+
 namespace mw {
 
 class TargetOutput {
@@ -19,6 +21,11 @@ public:
     TableChange& change() { return *change_; }
     /// Starts one of the change's sets of rows.
     RowSet rowSet(std::vector<std::size_t> columns, std::size_t keyCount) const;
+    /// The rows of one of the change's sets, which the first to ask for it starts. Any thread may ask, set by set.
+    Spool& deletes(const std::vector<std::size_t>& keys);
+    Spool& updates(std::size_t set, const std::vector<std::size_t>& columns, std::size_t keyCount,
+                   bool isInKeyOrder = false);
+    Spool& inserts(const std::vector<std::size_t>& columns);
     void finish();
 
 private:
@@ -32,6 +39,7 @@ private:
     NodeContext& context_;
     const TargetPlan& plan_;
     std::shared_ptr<TableChange> change_;
+    std::mutex mutex_;
     Spool stored_;
     std::int64_t storedRows_ = 0;
 };

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 
 namespace mw {
@@ -38,7 +37,8 @@ public:
         }
     }
 
-    RowSet rowSet(const TargetOutput& output) const { return output.rowSet(columns_, keyCount_); }
+    const std::vector<std::size_t>& columns() const { return columns_; }
+    std::size_t keyCount() const { return keyCount_; }
 
     std::string_view encode(const History::Change& change) {
         row_.clear();
@@ -94,9 +94,12 @@ private:
     std::string row_;
 };
 
-/// The places of the changes, sorted by how their keys start.
-std::vector<RowNumber> inKeyOrder(const History& history, const LargeArray<History::Change>& changes, Type firstType) {
-    std::vector<std::pair<Int128, RowNumber>> order;
+/// Changes by their numbers, each with its place as a RowSink takes it.
+using Turns = std::vector<std::pair<Int128, RowNumber>>;
+
+/// By how their keys start.
+Turns inKeyOrder(const History& history, const LargeArray<History::Change>& changes, Type firstType) {
+    Turns order;
     order.reserve(changes.size());
     for (const History::Change& change : changes) {
         const Value first = packed::cell(history.keyOf(change.key), 0);
@@ -110,40 +113,45 @@ std::vector<RowNumber> inKeyOrder(const History& history, const LargeArray<Histo
         order.emplace_back(start, order.size());
     }
     std::ranges::sort(order);
-    std::vector<RowNumber> places(order.size());
-    std::ranges::transform(order, places.begin(), [](const auto& entry) { return entry.second; });
-    return places;
+    return order;
 }
 
-void visit(const History& history, const LargeArray<History::Change>& changes, const std::vector<RowNumber>& order,
-           const std::function<void(const History::Change&)>& write) {
+Turns asTheyCame(const History& history) {
+    Turns order;
+    order.reserve(history.inserts().size());
+    for (const RowNumber insert : history.insertOrder()) {
+        order.emplace_back(history.placeOf(history.inserts()[insert]), insert);
+    }
+    return order;
+}
+
+void visit(const History& history, const LargeArray<History::Change>& changes, const Turns& order,
+           const std::function<void(Int128 place, const History::Change&)>& write) {
     for (std::size_t at = 0; at < order.size(); ++at) {
         if (at + 2 * prefetchDistance < order.size()) {
-            changes.prefetch(order[at + 2 * prefetchDistance]);
-            history.prefetch(changes[order[at + prefetchDistance]]);
-            if (const History::Change& soon = changes[order[at + prefetchDistance / 2]]; soon.values != noRow) {
+            changes.prefetch(order[at + 2 * prefetchDistance].second);
+            history.prefetch(changes[order[at + prefetchDistance].second]);
+            if (const History::Change& soon = changes[order[at + prefetchDistance / 2].second]; soon.values != noRow) {
                 prefetchAt(history.valuesOf(soon).data());
             }
         }
-        write(changes[order[at]]);
+        write(order[at].first, changes[order[at].second]);
     }
 }
 
 } // namespace
 
-void collectVersions(const HistoryLoadPlan& plan, const History& history, std::size_t pageRows, TargetOutput& output) {
+void collectVersions(const HistoryLoadPlan& plan, const History& history, TargetOutput& output,
+                     const std::function<std::unique_ptr<RowSink>(Spool&)>& sinkFor) {
     // Most updates only close a version, and those need not send its values again.
     VersionWriter closing(plan, history, true, false, {ToPart, LastSeenPart, CurrentPart});
     VersionWriter rewriting(plan, history, true, true,
                             {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart, InferredPart});
     VersionWriter inserting(plan, history, false, true,
                             {FromPart, ToPart, FirstSeenPart, LastSeenPart, CurrentPart, InferredPart, SurrogatePart});
-    TableChange& change = output.change();
-    std::deque<SpoolFiller> fillers;
+    std::vector<std::unique_ptr<RowSink>> sinks;
     const auto addSet = [&](const VersionWriter& writer) {
-        RowSet& rows = change.updates.emplace_back(writer.rowSet(output));
-        rows.isInKeyOrder = true;
-        fillers.emplace_back(*rows.rows, pageRows);
+        sinks.push_back(sinkFor(output.updates(sinks.size(), writer.columns(), writer.keyCount(), true)));
     };
     addSet(closing);
     addSet(rewriting);
@@ -151,7 +159,7 @@ void collectVersions(const HistoryLoadPlan& plan, const History& history, std::s
     // A version that moves to where the one before it started must wait, in a later set, until that has moved away.
     std::map<RowNumber, std::size_t> laterSets;
     visit(history, history.updates(), inKeyOrder(history, history.updates(), firstKey),
-          [&](const History::Change& update) {
+          [&](Int128 place, const History::Change& update) {
               std::size_t set = update.values == noRow ? 0 : 1;
               const History::Change* earlier = &update == &history.updates()[0] ? nullptr : &update - 1;
               if (set == 1 && earlier != nullptr && earlier->key == update.key &&
@@ -159,19 +167,19 @@ void collectVersions(const HistoryLoadPlan& plan, const History& history, std::s
                   set = laterSets[update.source] =
                       laterSets.contains(earlier->source) ? laterSets[earlier->source] + 1 : 2;
               }
-              if (set == fillers.size()) {
+              if (set == sinks.size()) {
                   addSet(rewriting);
               }
-              fillers[set].add((set == 0 ? closing : rewriting).encode(update));
+              sinks[set]->add(place, (set == 0 ? closing : rewriting).encode(update));
           });
-    std::ranges::for_each(fillers, &SpoolFiller::finish);
+    std::ranges::for_each(sinks, &RowSink::finish);
 
-    SpoolFiller inserted(*change.inserts.emplace_back(inserting.rowSet(output)).rows, pageRows);
+    const auto inserted = sinkFor(output.inserts(inserting.columns()));
     visit(history, history.inserts(),
           plan.target.database->storesInHeaps() ? inKeyOrder(history, history.inserts(), firstKey)
-                                                : history.insertOrder(),
-          [&](const History::Change& insert) { inserted.add(inserting.encode(insert)); });
-    inserted.finish();
+                                                : asTheyCame(history),
+          [&](Int128 place, const History::Change& insert) { inserted->add(place, inserting.encode(insert)); });
+    inserted->finish();
 }
 
 } // namespace mw

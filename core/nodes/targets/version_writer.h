@@ -2,11 +2,13 @@
 #pragma once
 
 #include "core/keyed/history.h"
+#include "core/nodes/parts/part.h"
 #include "core/nodes/targets/history_load.h"
 #include "core/nodes/targets/target_output.h"
 
 namespace mw {
 
-void collectVersions(const HistoryLoadPlan& plan, const History& history, std::size_t pageRows, TargetOutput& output);
+void collectVersions(const HistoryLoadPlan& plan, const History& history, TargetOutput& output,
+                     const std::function<std::unique_ptr<RowSink>(Spool&)>& sinkFor);
 
 } // namespace mw

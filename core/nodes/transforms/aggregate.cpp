@@ -1,6 +1,7 @@
 // aggregate: one row for each group, in the order in which the groups first appear.
 #include "core/base/text.h"
 #include "core/engine/operator.h"
+#include "core/nodes/parts/partitioning.h"
 #include "core/nodes/shared/expressions.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/sql_values.h"
@@ -98,6 +99,7 @@ private:
         }
         const Columns groups = batch.columns = unpackRows(keys, count, plan_.groupBy.size(), arena);
         batch.origins = origins;
+        batch.ordinals = groups_.ordinalsOf(static_cast<KeyId>(first), count, arena);
         Refusals refusals;
         auto accumulator = accumulators_.begin();
         for (const Formula& formula : plan_.formulas) {
@@ -127,6 +129,15 @@ private:
     KeyIndex groups_;
     std::deque<Accumulator> accumulators_;
 };
+
+std::unique_ptr<Operator> startAggregate(NodeContext& context, const AggregatePlan& plan) {
+    return startKeyed(context, {.keys = {&plan.groupBy},
+                                .rules = {.matchNulls = true},
+                                .place = &plan.place,
+                                .start = [&plan](NodeContext& own, Part& /*part*/) {
+                                    return std::make_unique<Aggregate>(own, plan);
+                                }});
+}
 
 /// Where equal values could give different results, only the first of them counts.
 bool countsFirstsOnly(const Total& total, bool isOrdered) {
@@ -229,7 +240,7 @@ void bindAggregate(Binder& binder) {
     binder.stopIfFaulty();
     binder.output(Out, out);
     binder.output(Rejected, rejectedSchema(input));
-    binder.plan<Aggregate>(std::move(plan), translateAggregate);
+    planKeyed(binder, std::move(plan), startAggregate, translateAggregate);
 }
 
 std::string caption(const Node& node) {

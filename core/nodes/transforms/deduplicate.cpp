@@ -4,6 +4,7 @@
 #include "core/engine/inquiry.h"
 #include "core/engine/operator.h"
 #include "core/keyed/key_index.h"
+#include "core/nodes/parts/partitioning.h"
 #include "core/nodes/shared/pairs.h"
 #include "core/nodes/shared/settings.h"
 #include "core/nodes/shared/sql_values.h"
@@ -193,6 +194,13 @@ private:
     LargeArray<Trace> trail_;
 };
 
+std::unique_ptr<Operator> startDeduplicate(NodeContext& context, const DeduplicatePlan& plan) {
+    return startKeyed(context,
+                      {.keys = {&plan.keys}, .rules = plan.rules, .start = [&plan](NodeContext& own, Part& /*part*/) {
+                           return std::make_unique<Deduplicate>(own, plan);
+                       }});
+}
+
 void translateDeduplicate(Translation& node, const DeduplicatePlan& plan) {
     using namespace sql;
     SqlRows rows = node.ownInput();
@@ -234,7 +242,7 @@ void bindDeduplicate(Binder& binder) {
     binder.output(Out, plan.input);
     binder.output(Duplicates, plan.input);
     binder.output(Rejected, rejectedSchema(plan.input));
-    binder.plan<Deduplicate>(std::move(plan), translateDeduplicate);
+    planKeyed(binder, std::move(plan), startDeduplicate, translateDeduplicate);
 }
 
 } // namespace

@@ -4,8 +4,8 @@
 #include "core/engine/operator.h"
 #include "core/engine/pushdown/translation.h"
 #include "core/keyed/row_order.h"
+#include "core/keyed/sorter.h"
 #include "core/nodes/shared/pairs.h"
-#include "core/store/packed.h"
 
 #include <fmt/core.h>
 
@@ -25,42 +25,36 @@ struct SortPlan {
 
 class Sort : public Operator {
 public:
-    Sort(NodeContext& context, const SortPlan& plan) : context_(context), plan_(plan), types_(plan.input.types()) {
-        types_.resize(types_.size() + 2, {Kind::Integer});
-    }
+    Sort(NodeContext& context, const SortPlan& plan)
+        : context_(context), plan_(plan), sorter_(context.mode().batchRows, context.mode().stop) {}
 
     std::vector<Step> steps(std::size_t /*input*/) override {
-        return {Step::parallel([this](Work& work) {
-                    const Batch& batch = *work.input;
-                    Packed& packed = work.keep(Packed());
-                    const Column none = packed.memory.filled(batch.rows, {});
-                    Columns columns = batch.columns;
-                    columns.push_back(batch.origins != nullptr ? batch.origins : none);
-                    columns.push_back(batch.ranks != nullptr ? batch.ranks : none);
-                    packed.rows = packRows(columns, types_, batch.rows, packed.memory);
-                    packed.keys = sortKeysOf(batch, plan_.keys, packed.memory);
-                }),
-                Step::ordered([this](Work& work) {
-                    const Packed& packed = work.kept<Packed>();
-                    for (std::size_t row = 0; row < work.input->rows; ++row) {
-                        rows_.add(packed.rows[row].text());
-                        keys_.add(packed.keys[row].text());
-                    }
-                })};
+        std::vector steps{Step::parallel([this](Work& work) {
+                              const Batch batch = work.state ? work.kept<Batch>() : *work.input;
+                              Packed& packed = work.keep(Packed());
+                              packed.rows = packWhole(batch, plan_.input.types(), packed.memory);
+                              packed.keys = sortKeysOf(batch, plan_.keys, packed.memory);
+                          }),
+                          Step::ordered([this](Work& work) {
+                              const Packed& packed = work.kept<Packed>();
+                              sorter_.add(packed.keys, packed.rows, work.input->rows);
+                          })};
+        if (plan_.input.ranks == 0 && plan_.input.isFlaggedInOrder) {
+            steps.insert(steps.begin(), Step::ordered([this](Work& work) { rankAsTheyCome(work.keep(*work.input)); }));
+        }
+        return steps;
     }
 
     void finish() override {
-        order_ = orderOf(keys_, context_.mode().stop);
-        if (!plan_.input.ordered) {
-            numberTies();
-        }
-        keys_ = {};
-        context_.emit([this, next = std::size_t{0}]() mutable -> Task {
-            const std::size_t first = std::exchange(next, std::min(order_.size(), next + context_.mode().batchRows));
-            if (first == next) {
+        context_.emit([this]() -> Task {
+            Piece piece = sorter_.next();
+            if (!piece) {
                 return {};
             }
-            return [this, first, count = next - first](Outputs& outputs) { outputs[Out] = gather(first, count); };
+            if (plan_.input.ordered) {
+                return [this, piece = std::move(piece)](Outputs& outputs) { outputs[Out] = batchOf(piece()); };
+            }
+            return [batch = withTiesNumbered(piece())](Outputs& outputs) { outputs[Out] = batch; };
         });
     }
 
@@ -71,45 +65,46 @@ private:
         Column keys = nullptr;
     };
 
-    /// Rows that the sort leaves in no order get one origin.
-    void numberTies() {
-        const Place place(plan_.place, true);
-        const auto originAt = [&](std::size_t at) {
-            return Origin(packed::cell(rows_[order_[at]], plan_.input.size()));
-        };
-        for (std::size_t at = 0; at < order_.size(); ++at) {
-            const bool isTied =
-                at > 0 && keys_[order_[at]] == keys_[order_[at - 1]] && originAt(at).isTiedWith(originAt(at - 1));
-            origins_.add(isTied ? origins_[at - 1] : place.origin(static_cast<std::int64_t>(at) + 1));
-        }
+    void rankAsTheyCome(Batch& batch) {
+        Value* ranks = batch.newArena().column(batch.rows);
+        std::generate_n(ranks, batch.rows, [this] { return Value::number(ranked_++); });
+        batch.ranks = ranks;
     }
 
-    Batch gather(std::size_t first, std::size_t count) const {
-        const std::span numbers(&order_[first], count);
-        Batch batch;
-        batch.rows = count;
-        Arena& arena = batch.newArena();
-        batch.columns = rows_.gather(numbers, types_.size(), arena);
-        batch.origins = plan_.input.ordered ? batch.columns[plan_.input.size()] : &origins_[first];
-        if (plan_.input.ranks > 0) {
-            batch.ranks = batch.columns.back();
-        } else if (plan_.input.isFlaggedInOrder) {
-            Value* ranks = arena.column(count);
-            std::ranges::transform(numbers, ranks, [](RowNumber number) { return Value::number(number); });
-            batch.ranks = ranks;
+    Batch batchOf(const Records& records) const {
+        return unpackWhole(records, 0, records.list.size(), plan_.input.size());
+    }
+
+    /// Rows that the sort leaves in no order get one origin.
+    Batch withTiesNumbered(const Records& records) {
+        Batch batch = batchOf(records);
+        Value* origins = batch.newArena().column(batch.rows);
+        for (std::size_t row = 0; row < batch.rows; ++row) {
+            const std::string_view before = row == 0 ? last_.key : records.list[row - 1].key;
+            ++last_.number;
+            if (records.list[row].key != before || !batch.origin(row).isTiedWith(last_.given)) {
+                last_.own = place_.origin(last_.number);
+            }
+            last_.given = batch.origin(row);
+            origins[row] = last_.own;
         }
-        batch.columns.resize(plan_.input.size());
+        last_.key = records.list.back().key;
+        batch.origins = origins;
         return batch;
     }
 
     NodeContext& context_;
     const SortPlan& plan_;
-    /// Of the columns, the origin and the rank.
-    std::vector<Type> types_;
-    RowStore rows_;
-    RowStore keys_;
-    LargeArray<RowNumber> order_;
-    LargeArray<Value> origins_;
+    const Place place_{plan_.place, true};
+    Sorter sorter_;
+    std::int64_t ranked_ = 0;
+    /// The row that left last, with the origin that it came with and its new one.
+    struct {
+        std::int64_t number = 0;
+        std::string key;
+        Origin given;
+        Value own;
+    } last_;
 };
 
 /// No step sorts: the order goes with the rows to where it matters.
@@ -147,7 +142,7 @@ void bindSort(Binder& binder) {
     }
     binder.stopIfFaulty();
     Schema out = plan.input;
-    out.ranks = out.ranks == 0 && out.isFlaggedInOrder ? noRow : out.ranks;
+    out.ranks = out.ranks == 0 && out.isFlaggedInOrder ? pastAllRanks : out.ranks;
     binder.output(Out, out);
     binder.plan<Sort>(std::move(plan), translateSort);
 }

@@ -17,7 +17,7 @@ struct UnionPlan {
     std::vector<Projection> columns;
     std::vector<Projection> texts;
     /// For each input, what is added to its ranks; empty where no input has any.
-    std::vector<std::int64_t> firstRanks;
+    std::vector<Int128> firstRanks;
 };
 
 class Union : public Operator {
@@ -49,7 +49,7 @@ private:
         Value* ranks = arena.column(batch.rows);
         for (std::size_t row = 0; row < batch.rows; ++row) {
             ranks[row] =
-                Value::number(plan_.firstRanks[input] + (batch.ranks != nullptr ? batch.ranks[row].integer() : 0));
+                Value::number(plan_.firstRanks[input] + (batch.ranks != nullptr ? batch.ranks[row].number() : 0));
         }
         return ranks;
     }
@@ -123,11 +123,11 @@ void bindUnion(Binder& binder) {
     const Schema out = binder.outline().sides[Side::Input] = mergedSchema(binder, inputs);
     binder.stopIfFaulty();
     UnionPlan plan;
-    std::int64_t ranks = 0;
+    Int128 ranks = 0;
     Schema texts = out;
     for (const Schema& input : inputs) {
         if (out.ranks > 0) {
-            plan.firstRanks.push_back(std::exchange(ranks, ranks + std::max<std::int64_t>(input.ranks, 1)));
+            plan.firstRanks.push_back(std::exchange(ranks, ranks + std::max<Int128>(input.ranks, 1)));
         }
         Projection& columns = plan.columns.emplace_back();
         Projection& asText = plan.texts.emplace_back();

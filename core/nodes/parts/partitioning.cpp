@@ -1,0 +1,237 @@
+#include "core/nodes/parts/partitioning.h"
+
+#include "core/base/limits.h"
+#include "core/engine/threads.h"
+#include "core/nodes/parts/part_run.h"
+#include "core/store/memory.h"
+#include "core/store/merge.h"
+
+namespace mw {
+namespace {
+
+std::vector<std::vector<Type>> inputTypes(const NodeContext& context, std::size_t inputs) {
+    std::vector<std::vector<Type>> types;
+    while (types.size() < inputs) {
+        types.push_back(context.inputSchema(types.size()).types());
+    }
+    return types;
+}
+
+/// On all threads. The first that fails, in their order, is thrown.
+std::vector<PartResult> forEachPart(std::size_t count, const std::function<PartResult(std::size_t)>& work) {
+    std::vector<PartResult> results(count);
+    std::vector<std::exception_ptr> errors(count);
+    std::atomic<bool> hasFailed = false;
+    const auto attempt = [&](void* item) {
+        const std::size_t part = *static_cast<std::size_t*>(item);
+        try {
+            results[part] = work(part);
+        } catch (...) {
+            errors[part] = std::current_exception();
+            hasFailed = true;
+        }
+    };
+    std::size_t next = 0;
+    runPipeline([&] { return next == count || hasFailed ? nullptr : std::make_shared<std::size_t>(next++); },
+                {{false, attempt}});
+    if (hasFailed) {
+        std::rethrow_exception(*std::ranges::find_if(errors, [](const auto& error) { return error != nullptr; }));
+    }
+    return results;
+}
+
+class InParts : public Operator {
+public:
+    InParts(NodeContext& context, const Partitioning& partitioning)
+        : context_(context), plan_{partitioning, inputTypes(context, partitioning.keys.size()),
+                                   std::make_shared<SpillFile>(), context.mode()},
+          demands_(demandsOf(context, plan_)), dealer_(plan_) {}
+
+    Demand demand(std::size_t input) const override { return demands_[input]; }
+
+    std::vector<Step> steps(std::size_t input) override {
+        if (whole_) {
+            return whole_->steps(input);
+        }
+        return {Step::parallel(
+                    [this, input](Work& work) { work.keep(dealer_.prepare(input, needed(input, *work.input))); }),
+                Step::ordered([this, input](Work& work) { dealer_.deal(input, work.kept<Dealer::Hand>()); })};
+    }
+
+    void finishInput(std::size_t input) override {
+        if (whole_) {
+            whole_->finishInput(input);
+            return;
+        }
+        dealer_.finishInput(input);
+        if (plan_.partitioning.holds == Partitioning::Holds::Nothing && input == 0) {
+            loadIfItFits();
+        }
+    }
+
+    void finish() override {
+        if (whole_) {
+            whole_->finish();
+            return;
+        }
+        std::vector<PartTapes> parts =
+            dealer_.takeParts(std::max(memory::limit() / 2 / threadCount(), limits::megabyte / 4));
+        if (parts.empty()) {
+            parts.emplace_back();
+            std::generate_n(std::back_inserter(parts[0]), plan_.types.size(), [&] { return Tape(plan_.file); });
+        }
+        const std::vector<Tape> numbers = numberNewKeys(parts);
+        std::vector<PartResult> results = forEachPart(
+            parts.size(), [&](std::size_t part) { return runPart(context_, plan_, parts[part], numbers[part]); });
+        const auto foreseen =
+            std::ranges::find_if(results, [](const PartResult& part) { return !part.foreseen.empty(); });
+        for (Fault& fault : foreseen == results.end() ? std::span<Fault>() : foreseen->foreseen) {
+            context_.foresee(std::move(fault));
+        }
+        // Rejected rows, which may end the run, are at a later port than the others.
+        for (std::size_t port = results[0].ports.size(); port-- > 0;) {
+            emit(port, results);
+        }
+        checkAbsence(results);
+        fillSpools(results);
+    }
+
+private:
+    Batch needed(std::size_t input, Batch batch) const {
+        const auto& columns = demands_[input].columns;
+        const Column none = columns ? batch.newArena().filled(batch.rows, {}) : nullptr;
+        for (std::size_t column = 0; columns && column < batch.columns.size(); ++column) {
+            batch.columns[column] = std::ranges::count(*columns, column) > 0 ? batch.columns[column] : none;
+        }
+        return batch;
+    }
+
+    /// It may have been another node that made the memory short. Then this one's own rows need not go to the disk.
+    void loadIfItFits() {
+        std::size_t weight = 0;
+        for (const PartTapes& part : dealer_.parts()) {
+            weight += plan_.weightOf(part);
+        }
+        if (!memory::staysWithin(memory::tightShare * 2 / 3, weight)) {
+            return;
+        }
+        whole_ = plan_.partitioning.start(context_, Part::whole());
+        const std::vector<Step> steps = whole_->steps(0);
+        for (const PartTapes& part : dealer_.parts()) {
+            plan_.read(part, 0, true, [&](const Batch& batch) {
+                Work work{&batch};
+                std::ranges::for_each(steps, [&](const Step& step) { step.run(work); });
+            });
+        }
+        whole_->finishInput(0);
+    }
+
+    Merge merged(std::vector<Tape> tapes) const { return {std::move(tapes), plan_.mode.batchRows, plan_.mode.stop}; }
+
+    /// By part.
+    std::vector<Tape> numberNewKeys(const std::vector<PartTapes>& parts) {
+        std::vector<Tape> numbers;
+        constexpr std::size_t smallPage = 4096;
+        std::generate_n(std::back_inserter(numbers), parts.size(), [&] { return Tape(plan_.file, smallPage); });
+        if (!plan_.partitioning.needsSurvey) {
+            return numbers;
+        }
+        std::vector<PartResult> surveys = forEachPart(parts.size(), [&](std::size_t part) {
+            return surveyPart(context_, plan_, parts[part], static_cast<std::int64_t>(part));
+        });
+        if (!surveys[0].newKeys) {
+            return numbers;
+        }
+        const NewKeys keys{*surveys[0].sequence,
+                           std::ranges::max_element(surveys, {}, &PartResult::greatest)->greatest};
+        std::vector<Tape> places;
+        std::ranges::transform(surveys, std::back_inserter(places),
+                               [](PartResult& part) { return std::move(*part.newKeys); });
+        Merge merge = merged(std::move(places));
+        for (std::size_t given = 0; const Piece piece = merge.next();) {
+            const Records records = piece();
+            const auto taken = keys.take(given, records.list.size(), plan_.mode.writes);
+            for (std::size_t at = 0; at < taken.size(); ++at) {
+                numbers[NumberKey<std::int64_t>::read(records.list[at].row)].add(
+                    {NumberKey(taken[at]), NumberKey('\0')});
+            }
+            given += taken.size();
+        }
+        std::ranges::for_each(numbers, &Tape::finish);
+        return numbers;
+    }
+
+    void emit(std::size_t port, std::vector<PartResult>& results) {
+        std::vector<Tape> tapes;
+        std::ranges::transform(results, std::back_inserter(tapes),
+                               [port](PartResult& part) { return std::move(part.ports[port]); });
+        if (std::ranges::none_of(tapes, &Tape::rows)) {
+            return;
+        }
+        Merge merge = merged(std::move(tapes));
+        const std::size_t width = context_.outputSchemas()[port]->size();
+        const Place* place = port == 0 ? plan_.partitioning.place : nullptr;
+        context_.emit([&, given = std::int64_t{0}]() mutable -> Task {
+            Piece piece = merge.next();
+            if (!piece) {
+                return {};
+            }
+            const std::int64_t before = std::exchange(given, merge.given());
+            return [=, piece = std::move(piece)](Outputs& outputs) {
+                const Records records = piece();
+                Batch& batch = outputs[port] = unpackWhole(records, 0, records.list.size(), width);
+                if (place != nullptr) {
+                    Value* origins = batch.newArena().column(batch.rows);
+                    std::generate_n(origins, batch.rows,
+                                    [&, number = before]() mutable { return place->origin(++number); });
+                    batch.origins = origins;
+                }
+            };
+        });
+    }
+
+    void checkAbsence(const std::vector<PartResult>& results) const {
+        Absences all;
+        for (const PartResult& part : results) {
+            all = {all.inputRows + part.absences.inputRows, all.absent + part.absences.absent,
+                   all.live + part.absences.live};
+        }
+        if (const AbsenceRule* rule = results[0].absenceRule) {
+            Part::whole().checkAbsence(context_, *rule, all);
+        }
+    }
+
+    void fillSpools(std::vector<PartResult>& results) const {
+        std::map<Spool*, std::vector<Tape>> all;
+        for (PartResult& part : results) {
+            for (auto& [spool, tape] : part.spools) {
+                all[spool].push_back(std::move(tape));
+            }
+        }
+        for (auto& [spool, tapes] : all) {
+            SpoolFiller filler(*spool, plan_.mode.batchRows);
+            merged(std::move(tapes)).forEach([&](Record record) { filler.add(record.row); });
+            filler.finish();
+        }
+    }
+
+    NodeContext& context_;
+    const PartsPlan plan_;
+    const std::vector<Demand> demands_;
+    Dealer dealer_;
+    /// Where the node turns out to fit after all.
+    std::unique_ptr<Operator> whole_;
+};
+
+} // namespace
+
+std::unique_ptr<Operator> startKeyed(NodeContext& context, const Partitioning& partitioning) {
+    bool staysWhole = !context.mode().spills || partitioning.keys[0]->empty();
+    // Reasons and old values are views of what the operator holds.
+    for (std::size_t port = 0; port < context.outputSchemas().size(); ++port) {
+        staysWhole = staysWhole || context.inquiry(port) != nullptr || context.wantsOldValues(port);
+    }
+    return staysWhole ? partitioning.start(context, Part::whole()) : std::make_unique<InParts>(context, partitioning);
+}
+
+} // namespace mw

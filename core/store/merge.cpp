@@ -1,0 +1,139 @@
+#include "core/store/merge.h"
+
+#include "core/base/fault.h"
+
+#include <numeric>
+
+namespace mw {
+namespace {
+
+/// The records are first dealt into about as many piles, by the bytes after those that all their keys share.
+std::vector<Record> sorted(const std::vector<Record>& records) {
+    const std::string_view model = records[0].key;
+    std::size_t shared = model.size();
+    for (const Record& record : records) {
+        shared = std::ranges::mismatch(model.substr(0, shared), record.key).in1 - model.begin();
+    }
+    std::vector<std::uint64_t> piles(records.size());
+    std::ranges::transform(records, piles.begin(), [shared](const Record& record) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, record.key.data() + shared, sizeof word);
+        const std::size_t size = record.key.size() - shared;
+        return __builtin_bswap64(size < sizeof word ? word & ((std::uint64_t{1} << 8 * size) - 1) : word);
+    });
+    const auto [least, greatest] = std::ranges::minmax(piles);
+    const auto shift = std::bit_width((greatest - least) / (2 * records.size()));
+    std::vector<std::uint32_t> ends(2 * records.size() + 1);
+    for (std::uint64_t& pile : piles) {
+        pile = (pile - least) >> shift;
+        ++ends[pile + 1];
+    }
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    std::vector<Record> result(records.size());
+    for (std::size_t at = 0; at < records.size(); ++at) {
+        result[ends[piles[at]]++] = records[at];
+    }
+    for (std::uint32_t start = 0; const std::uint32_t end : ends) {
+        if (end - start > 1) {
+            std::ranges::stable_sort(std::span(result).subspan(start, end - start), {}, &Record::key);
+        }
+        start = end;
+    }
+    return result;
+}
+
+/// Merges neighbours until few enough are left to be read at once.
+std::vector<Tape> fewer(std::vector<Tape> tapes, std::size_t pieceRows, const std::stop_token& stop) {
+    std::erase_if(tapes, [](const Tape& tape) { return tape.rows() == 0; });
+    if (tapes.size() <= Tape::mostAtOnce) {
+        return tapes;
+    }
+    const auto file = std::make_shared<SpillFile>();
+    std::vector<Tape> longer;
+    for (auto first = tapes.begin(); first != tapes.end();) {
+        const auto end = std::ranges::next(first, Tape::mostAtOnce, tapes.end());
+        Tape& tape = longer.emplace_back(file);
+        Merge({std::move_iterator(first), std::move_iterator(end)}, pieceRows, stop).forEach([&](Record record) {
+            tape.add(record);
+        });
+        tape.finish();
+        first = end;
+    }
+    tapes.clear();
+    return fewer(std::move(longer), pieceRows, stop);
+}
+
+} // namespace
+
+Merge::Merge(std::vector<Tape> tapes, std::size_t pieceRows, std::stop_token stop)
+    : pieceRows_(pieceRows), stop_(std::move(stop)) {
+    for (Tape& tape : fewer(std::move(tapes), pieceRows, stop_)) {
+        cursors_.push_back({std::move(tape)});
+    }
+}
+
+/// A tape that is near the end of its page would hold all the others back.
+void Merge::refill(Cursor& cursor) const {
+    const auto left = cursor.left();
+    const auto isLittle = [&] {
+        return left.size() < reach_ &&
+               static_cast<std::size_t>(left.back().row.end() - left.front().key.begin()) < Tape::pageBytes() / 2;
+    };
+    if (cursor.nextPage < cursor.tape.pages() && (left.empty() || isLittle())) {
+        cursor.page = cursor.tape.read(cursor.nextPage, left);
+        cursor.tape.release(cursor.nextPage++);
+        cursor.at = 0;
+    }
+}
+
+std::size_t Merge::chooseRecords() {
+    // No record that is out of reach can come before the least of those at the edge.
+    const auto reachOf = [&](const Cursor& cursor) {
+        return cursor.left().first(std::min(cursor.left().size(), reach_));
+    };
+    const auto first =
+        std::ranges::min_element(cursors_, {}, [&](const Cursor& each) { return reachOf(each).back().key; });
+    const std::string_view bound = reachOf(*first).back().key;
+    std::size_t count = 0;
+    for (auto cursor = cursors_.begin(); cursor != cursors_.end(); ++cursor) {
+        const auto near = reachOf(*cursor);
+        const auto end = cursor <= first ? std::ranges::upper_bound(near, bound, {}, &Record::key)
+                                         : std::ranges::lower_bound(near, bound, {}, &Record::key);
+        count += cursor->taken = end - near.begin();
+    }
+    return count;
+}
+
+Piece Merge::next() {
+    throwIfStopped(stop_);
+    std::ranges::for_each(cursors_, [this](Cursor& cursor) { refill(cursor); });
+    std::erase_if(cursors_, [](const Cursor& cursor) { return cursor.left().empty(); });
+    if (cursors_.empty()) {
+        return {};
+    }
+    std::size_t count = chooseRecords();
+    for (; count > pieceRows_ && reach_ > 1; count = chooseRecords()) {
+        reach_ = reach_ * 3 / 4;
+    }
+    reach_ = std::min(count < pieceRows_ / 2 ? reach_ + reach_ / 2 + 1 : reach_, pieceRows_);
+    given_ += static_cast<std::int64_t>(count);
+    const auto records = std::make_shared<Records>();
+    records->list.reserve(count);
+    for (Cursor& cursor : cursors_) {
+        if (const auto taken = cursor.left().first(cursor.taken); !taken.empty()) {
+            records->list.insert(records->list.end(), taken.begin(), taken.end());
+            records->owners.push_back(cursor.page.owners[0]);
+            cursor.at += taken.size();
+        }
+    }
+    return [records] { return Records{sorted(records->list), std::move(records->owners)}; };
+}
+
+void Merge::forEach(const std::function<void(Record)>& visit) {
+    while (const Piece piece = next()) {
+        const Records records = piece();
+        std::ranges::for_each(records.list, visit);
+    }
+}
+
+} // namespace mw
