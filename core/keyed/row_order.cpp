@@ -77,7 +77,7 @@ Column sortKeysOf(const Batch& batch, std::span<const SortKey> keys, Arena& aren
         bytes.clear();
         for (const SortKey& key : keys) {
             const Value value = batch.columns[key.column][row];
-            bytes += value.isNull() ? '\1' : '\0';
+            bytes += value.isNull() != key.nullsComeFirst ? '\1' : '\0';
             if (const std::size_t start = bytes.size(); !value.isNull()) {
                 appendValue(bytes, value, key.type);
                 invertFrom(bytes, key.isDescending ? start : bytes.size());

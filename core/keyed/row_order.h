@@ -11,9 +11,10 @@ struct SortKey {
     std::size_t column = 0;
     Type type;
     bool isDescending = false;
+    bool nullsComeFirst = false;
 };
 
-/// One text value for each row. Nulls come last in either direction.
+/// One text value for each row. Where nulls come does not depend on the direction.
 Column sortKeysOf(const Batch& batch, std::span<const SortKey> keys, Arena& arena);
 /// The numbers of those keys in their order; equal ones by number.
 LargeArray<RowNumber> orderOf(const RowStore& keys, const std::stop_token& stop);

@@ -1,19 +1,22 @@
 #include "core/store/merge.h"
 
 #include "core/base/fault.h"
+#include "core/store/large_array.h"
 
 #include <numeric>
+#include <optional>
 
 namespace mw {
 namespace {
 
-/// The records are first dealt into about as many piles, by the bytes after those that all their keys share.
-std::vector<Record> sorted(const std::vector<Record>& records) {
-    const std::string_view model = records[0].key;
-    std::size_t shared = model.size();
-    for (const Record& record : records) {
-        shared = std::ranges::mismatch(model.substr(0, shared), record.key).in1 - model.begin();
-    }
+/// What both start with.
+std::string_view startOf(std::string_view one, std::string_view other) {
+    return {one.begin(), std::ranges::mismatch(one, other).in1};
+}
+
+/// The records are first dealt into about as many piles, by the bytes after the `shared` ones that all their keys start
+/// with.
+std::vector<Record> sorted(const std::vector<Record>& records, std::size_t shared) {
     std::vector<std::uint64_t> piles(records.size());
     std::ranges::transform(records, piles.begin(), [shared](const Record& record) {
         std::uint64_t word = 0;
@@ -88,9 +91,6 @@ void Merge::refill(Cursor& cursor) const {
 
 std::size_t Merge::chooseRecords() {
     // No record that is out of reach can come before the least of those at the edge.
-    const auto reachOf = [&](const Cursor& cursor) {
-        return cursor.left().first(std::min(cursor.left().size(), reach_));
-    };
     const auto first =
         std::ranges::min_element(cursors_, {}, [&](const Cursor& each) { return reachOf(each).back().key; });
     const std::string_view bound = reachOf(*first).back().key;
@@ -106,7 +106,13 @@ std::size_t Merge::chooseRecords() {
 
 Piece Merge::next() {
     throwIfStopped(stop_);
-    std::ranges::for_each(cursors_, [this](Cursor& cursor) { refill(cursor); });
+    for (Cursor& cursor : cursors_) {
+        refill(cursor);
+        // The pages were read long ago, and all these keys are about to be looked at.
+        for (const Record& record : reachOf(cursor)) {
+            prefetchAt(record.key.data());
+        }
+    }
     std::erase_if(cursors_, [](const Cursor& cursor) { return cursor.left().empty(); });
     if (cursors_.empty()) {
         return {};
@@ -119,14 +125,17 @@ Piece Merge::next() {
     given_ += static_cast<std::int64_t>(count);
     const auto records = std::make_shared<Records>();
     records->list.reserve(count);
+    std::optional<std::string_view> shared;
     for (Cursor& cursor : cursors_) {
         if (const auto taken = cursor.left().first(cursor.taken); !taken.empty()) {
             records->list.insert(records->list.end(), taken.begin(), taken.end());
             records->owners.push_back(cursor.page.owners[0]);
             cursor.at += taken.size();
+            shared = startOf(startOf(shared.value_or(taken[0].key), taken[0].key), taken.back().key);
         }
     }
-    return [records] { return Records{sorted(records->list), std::move(records->owners)}; };
+    return
+        [records, size = shared->size()] { return Records{sorted(records->list, size), std::move(records->owners)}; };
 }
 
 void Merge::forEach(const std::function<void(Record)>& visit) {

@@ -34,6 +34,9 @@ private:
         std::span<const Record> left() const { return std::span(page.list).subspan(at); }
     };
 
+    std::span<const Record> reachOf(const Cursor& cursor) const {
+        return cursor.left().first(std::min(cursor.left().size(), reach_));
+    }
     void refill(Cursor& cursor) const;
     /// Returns how many there are.
     std::size_t chooseRecords();

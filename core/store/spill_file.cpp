@@ -2,7 +2,6 @@
 
 #include "core/base/fault.h"
 
-#include <QDir>
 #include <QTemporaryFile>
 
 #include <fcntl.h>
@@ -11,9 +10,14 @@
 namespace mw {
 namespace {
 
+/// Qt would take the root for a folder that is missing.
+QString folder() {
+    return qEnvironmentVariableIsEmpty("TMPDIR") ? "/tmp" : qEnvironmentVariable("TMPDIR");
+}
+
 [[noreturn]] void failOnDisk(const QString& reason) {
-    throw Failure("Cannot keep rows in the temporary folder " + QDir::tempPath().toStdString() + ": " +
-                  reason.toStdString() + ". Make room there, or set TMPDIR to another folder.");
+    throw Failure("Cannot keep rows in the temporary folder " + folder().toStdString() + ": " + reason.toStdString() +
+                  ". Make room there, or set TMPDIR to another folder.");
 }
 
 /// A call may move only some of the bytes, and then the next one says why.
@@ -31,7 +35,7 @@ void moveAll(std::size_t size, const Move& move) {
 } // namespace
 
 // As long as nobody asks for its name, the file has none.
-SpillFile::SpillFile() : file_(std::make_unique<QTemporaryFile>()) {
+SpillFile::SpillFile() : file_(std::make_unique<QTemporaryFile>(folder() + "/mapwright")) {
     if (!file_->open()) {
         failOnDisk(file_->errorString());
     }

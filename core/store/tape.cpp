@@ -1,6 +1,7 @@
 #include "core/store/tape.h"
 
 #include "core/base/limits.h"
+#include "core/store/large_array.h"
 #include "core/store/memory.h"
 #include "core/store/packed.h"
 
@@ -20,6 +21,9 @@ char* put(char* to, Record record) {
 } // namespace
 
 std::size_t Tape::pageBytes() {
+    if (const char* x = getenv("PB")) {
+        return atoi(x);
+    }
     constexpr std::size_t smallest = std::size_t{16} << 10;
     return std::bit_floor(std::clamp(memory::limit() / 10 / mostAtOnce, smallest, limits::megabyte / 4));
 }
@@ -34,6 +38,10 @@ void Tape::add(Record record) {
     }
     used_ = put(buffer_.get() + used_, record) - buffer_.get();
     ++rows_;
+    // Too many tapes take turns for the processor to foresee where each goes on.
+    constexpr std::size_t cacheLine = 64;
+    prefetchAt(buffer_.get() + used_ + cacheLine);
+    prefetchAt(buffer_.get() + used_ + 2 * cacheLine);
 }
 
 void Tape::flush() {

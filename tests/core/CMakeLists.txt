@@ -27,7 +27,7 @@ target_compile_definitions(expression_test PRIVATE MAPWRIGHT_SOURCE_DIR="${PROJE
 
 # These commit thousands of small loads, and on a disk would spend most of their time waiting for it.
 if(IS_DIRECTORY /dev/shm)
-    set_property(TEST dimension vault history_guards history_properties APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
+    set_property(TEST spilling dimension vault history_guards history_properties APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
 endif()
 
 cmake_path(SET workbooks NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/outside/xlsx)

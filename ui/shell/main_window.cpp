@@ -10,6 +10,7 @@
 #include "ui/shell/disk_watch.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/job_library.h"
+#include "ui/shell/memory_limit.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/recovery.h"
 #include "ui/shell/start_page.h"
@@ -422,6 +423,7 @@ void prepareApplication() {
     QApplication::setApplicationName("mapwright-designer");
     QApplication::setWindowIcon(applicationIcon());
     applySavedTheme();
+    applySavedMemoryLimit();
 }
 
 bool finishWork() {

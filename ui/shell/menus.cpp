@@ -6,6 +6,7 @@
 #include "ui/preview/preview_panel.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/memory_limit.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/theme.h"
 
@@ -171,6 +172,7 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
             bench.job().preview.setRowCap(uncapped(bench) ? std::optional(SourceCache::defaultRowCap) : std::nullopt);
         },
         uncapped);
+    job.add(tr("&Memory limit…"), {}, [&] { askForMemoryLimit(window); });
     job.menu().addSeparator();
     job.addForJob(tr("&Connections and parameters"), {"Ctrl+J"}, &Workbench::showJobSettings);
     job.addForJob(tr("&Environments"), {"Ctrl+E"}, &Workbench::showEnvironments);

@@ -1,6 +1,7 @@
 #include "core/nodes/targets/table_image.h"
 
 #include "core/keyed/key_index.h"
+#include "core/keyed/row_order.h"
 #include "core/nodes/targets/target_table.h"
 #include "core/store/packed.h"
 #include "core/values/convert.h"
@@ -62,6 +63,45 @@ private:
     RowStore rows_;
 };
 
+Flag flagOf(std::string_view row) {
+    return static_cast<Flag>(row[0]);
+}
+
+/// Joins each deleted row to one that is inserted with its key, as when a table is replaced.
+class Pairer {
+public:
+    /// Holds the last row back, until it is given none.
+    Records pair(const Records& sorted) {
+        const auto arena = std::make_shared<Arena>();
+        Records paired{{}, {arena}};
+        const auto release = [&] {
+            if (!row_.empty()) {
+                paired.list.push_back({{}, arena->text(std::exchange(row_, {})).text()});
+            }
+        };
+        for (const auto [key, row] : sorted.list) {
+            if (!row_.empty() && flagOf(row_) == Flag::Delete && flagOf(row) == Flag::Insert && key == key_) {
+                const Flag flag = row.substr(1) == std::string_view(row_).substr(1) ? Flag::Unchanged : Flag::Update;
+                row_.replace(0, 1, row)[0] = static_cast<char>(flag);
+                continue;
+            }
+            release();
+            key_ = key;
+            row_ = row;
+        }
+        if (sorted.list.empty()) {
+            release();
+        }
+        return paired;
+    }
+
+    bool holdsRow() const { return !row_.empty(); }
+
+private:
+    std::string key_;
+    std::string row_;
+};
+
 } // namespace
 
 ImagePlan planImage(Database& database, const Table& table, const std::vector<std::size_t>& keys,
@@ -89,47 +129,85 @@ ImagePlan planImage(Database& database, const Table& table, const std::vector<st
     return plan;
 }
 
-TableImage::TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change, bool isWhole)
-    : plan_(plan), types_(change.table.schema().types()), counter_(change.table.counter) {
-    addStored(stored, change, isWhole);
-    for (RowSet& inserts : change.inserts) {
-        if (plan_.counter && inserts.size() > 0 && std::ranges::count(inserts.columns, *plan_.counter) == 0) {
-            number(inserts);
+TableImage::TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change)
+    : plan_(plan), stored_(stored), change_(change), types_(change.table.schema().types()) {
+    if (!plan.counter) {
+        return;
+    }
+    std::int64_t counter = change.table.counter;
+    for (std::size_t page = 0; !change.empties && *plan.counter < stored.types().size() && page < stored.pages();
+         ++page) {
+        const Batch batch = stored.read(page);
+        for (const Value value : std::span(batch.columns[*plan.counter], batch.rows)) {
+            counter = value.isNull() ? counter : std::max(counter, value.integer());
         }
-        addInserts(inserts);
+    }
+    for (RowSet& inserts : change.inserts) {
+        if (inserts.size() > 0 && std::ranges::count(inserts.columns, *plan.counter) == 0) {
+            number(inserts, counter);
+        }
     }
 }
 
-void TableImage::addStored(const Spool& stored, const TableChange& change, bool isWhole) {
-    const ChangeFinder deletes(change.deletes);
-    const std::vector<ChangeFinder> updates(change.updates.begin(), change.updates.end());
-    for (std::size_t page = 0; page < stored.pages(); ++page) {
-        Batch old = stored.read(page);
+void TableImage::number(RowSet& inserts, std::int64_t& counter) const {
+    std::vector<Type> types = inserts.rows->types();
+    types.push_back({Kind::Integer});
+    const auto numbered = std::make_shared<Spool>(types);
+    for (std::size_t page = 0; page < inserts.rows->pages(); ++page) {
+        Batch batch = inserts.rows->read(page);
+        Value* numbers = batch.newArena().column(batch.rows);
+        std::generate_n(numbers, batch.rows, [&] { return Value::number(++counter); });
+        batch.columns.push_back(numbers);
+        numbered->add(batch);
+    }
+    inserts.columns.push_back(*plan_.counter);
+    inserts.rows = numbered;
+}
+
+void TableImage::add(const Rows& rows, std::size_t port, Sorter& sorter) const {
+    std::vector<SortKey> order;
+    order.reserve(plan_.order.size());
+    for (const std::size_t column : plan_.order) {
+        order.push_back({.column = column, .type = types_[column], .nullsComeFirst = true});
+    }
+    Arena arena;
+    const Column keys = sortKeysOf(rows.now, order, arena);
+    const Column after = packRows(rows.now.columns, types_, rows.now.rows, arena);
+    std::vector<Value> keptKeys;
+    std::vector<Value> keptRows;
+    std::string bytes;
+    for (std::size_t row = 0; row < rows.now.rows; ++row) {
+        const bool isSame = rows.flags[row] == Flag::Update && rows.before[row].text() == after[row].text();
+        const Flag flag = isSame ? Flag::Unchanged : rows.flags[row];
+        if (port == ComparedPort || flag != (port == ChangesPort ? Flag::Unchanged : Flag::Delete)) {
+            bytes.assign(1, static_cast<char>(flag)).append(after[row].text());
+            keptRows.push_back(arena.text(flag == Flag::Update ? bytes.append(rows.before[row].text()) : bytes));
+            keptKeys.push_back(keys[row]);
+        }
+    }
+    sorter.add(keptKeys.data(), keptRows.data(), keptRows.size());
+}
+
+void TableImage::addStored(std::size_t port, Sorter& sorter, const std::stop_token& stop) const {
+    const ChangeFinder deletes(change_.deletes);
+    const std::vector<ChangeFinder> updates(change_.updates.begin(), change_.updates.end());
+    for (std::size_t page = 0; page < stored_.pages(); ++page) {
+        throwIfStopped(stop);
+        Batch old = stored_.read(page);
         Arena& arena = old.newArena();
         old.columns.resize(types_.size(), arena.filled(old.rows, Value()));
-        const KeyIds deleted = deletes.find(old, arena);
-        Batch now = old;
+        Rows rows{old, {}, packRows(old.columns, types_, old.rows, arena)};
         for (const ChangeFinder& set : updates) {
-            set.update(old, now, arena);
+            set.update(old, rows.now, arena);
         }
-        const Column before = packRows(old.columns, types_, old.rows, arena);
-        const Column after = packRows(now.columns, types_, now.rows, arena);
-        for (std::size_t row = 0; row < old.rows; ++row) {
-            const Flag flag = change.empties || deleted[row] != noKey   ? Flag::Delete
-                              : before[row].text() != after[row].text() ? Flag::Update
-                                                                        : Flag::Unchanged;
-            if (isWhole || flag != Flag::Unchanged) {
-                rows_.add(after[row].text());
-                fates_.add({flag, flag == Flag::Update ? before_.add(before[row].text()) : noRow});
-            }
-            if (plan_.counter && !change.empties && !old.columns[*plan_.counter][row].isNull()) {
-                counter_ = std::max(counter_, old.columns[*plan_.counter][row].integer());
-            }
+        for (const KeyId deleted : deletes.find(old, arena)) {
+            rows.flags.push_back(change_.empties || deleted != noKey ? Flag::Delete : Flag::Update);
         }
+        add(rows, port, sorter);
     }
 }
 
-void TableImage::addInserts(RowSet& inserts) {
+void TableImage::addInserts(const RowSet& inserts, std::size_t port, Sorter& sorter) const {
     for (std::size_t page = 0; inserts.size() > 0 && page < inserts.rows->pages(); ++page) {
         Batch batch = inserts.rows->read(page);
         Arena& arena = batch.newArena();
@@ -142,85 +220,33 @@ void TableImage::addInserts(RowSet& inserts) {
         for (std::size_t at = 0; at < inserts.columns.size(); ++at) {
             columns[inserts.columns[at]] = batch.columns[at];
         }
-        const Column packed = packRows(columns, types_, batch.rows, arena);
-        for (std::size_t row = 0; row < batch.rows; ++row) {
-            rows_.add(packed[row].text());
-            fates_.add({Flag::Insert, noRow});
-        }
+        batch.columns = columns;
+        add({batch, std::vector(batch.rows, Flag::Insert)}, port, sorter);
     }
 }
 
-void TableImage::number(RowSet& inserts) {
-    std::vector<Type> types = inserts.rows->types();
-    types.push_back({Kind::Integer});
-    const auto numbered = std::make_shared<Spool>(types);
-    for (std::size_t page = 0; page < inserts.rows->pages(); ++page) {
-        Batch batch = inserts.rows->read(page);
-        Value* numbers = batch.newArena().column(batch.rows);
-        std::generate_n(numbers, batch.rows, [&] { return Value::number(++counter_); });
-        batch.columns.push_back(numbers);
-        numbered->add(batch);
+Batch TableImage::batchOf(const Records& records, std::size_t port, bool withOldValues) const {
+    Batch batch;
+    batch.rows = records.list.size();
+    batch.keepAlive(std::make_shared<decltype(records.owners)>(records.owners));
+    Arena& arena = batch.newArena();
+    Value* rows = arena.column(batch.rows);
+    std::ranges::transform(records.list, rows, [](Record record) { return Value::text(record.row.substr(1)); });
+    batch.columns = unpackRows(rows, batch.rows, types_.size(), arena);
+    if (port == TablePort) {
+        return batch;
     }
-    inserts.columns.push_back(*plan_.counter);
-    inserts.rows = numbered;
-}
-
-void TableImage::sort(std::vector<RowNumber>& order) const {
-    const std::size_t width = plan_.order.size();
-    std::vector<Ordering> orderings;
-    std::vector<Value> cells(rows_.size() * width);
-    for (std::size_t part = 0; part < width; ++part) {
-        orderings.emplace_back(types_[plan_.order[part]]);
-        for (const RowNumber row : order) {
-            cells[row * width + part] = packed::cell(rows_[row], plan_.order[part]);
-        }
-    }
-    std::ranges::stable_sort(order, [&](RowNumber left, RowNumber right) {
-        std::size_t part = 0;
-        while (part + 1 < width && orderings[part].equal(cells[left * width + part], cells[right * width + part])) {
-            ++part;
-        }
-        return part < width && orderings[part].less(cells[left * width + part], cells[right * width + part]);
-    });
-}
-
-std::vector<RowNumber> TableImage::pairByKey(std::vector<RowNumber>& order) const {
-    const auto replaces = [&](RowNumber row, RowNumber old) {
-        return fates_[row].flag == Flag::Insert && fates_[old].flag == Flag::Delete && !plan_.order.empty() &&
-               std::ranges::all_of(plan_.order, [&](std::size_t column) {
-                   return Ordering(types_[column])
-                       .equal(packed::cell(rows_[row], column), packed::cell(rows_[old], column));
-               });
-    };
-    std::vector<RowNumber> replaced;
-    for (const RowNumber row : std::exchange(order, {})) {
-        if (!order.empty() && replaces(row, order.back())) {
-            replaced.back() = std::exchange(order.back(), row);
-        } else {
-            order.push_back(row);
-            replaced.push_back(noRow);
-        }
-    }
-    return replaced;
-}
-
-Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbers, std::span<const RowNumber> replaced,
-                            bool withOldValues) const {
     Batch changes = batch.pick(plan_.shown);
-    Value* flags = changes.newArena().column(changes.rows);
+    Value* flags = arena.column(changes.rows);
     changes.columns.push_back(flags);
-    for (std::size_t row = 0; row < numbers.size(); ++row) {
-        const Fate fate = fates_[numbers[row]];
-        const bool isPaired = replaced[row] != noRow;
-        const std::string_view stored = isPaired               ? rows_[replaced[row]]
-                                        : fate.before != noRow ? before_[fate.before]
-                                                               : "";
-        flags[row] = flagValue(!isPaired ? fate.flag : stored == rows_[numbers[row]] ? Flag::Unchanged : Flag::Update);
-        const std::vector<Value> before = packed::cells(withOldValues ? stored : "");
-        for (std::size_t at = 0; !before.empty() && at < plan_.shown.size(); ++at) {
-            if (const std::size_t column = plan_.shown[at];
-                !Ordering(types_[column]).equal(before[column], batch.columns[column][row])) {
-                changes.oldValues.push_back(OldValue::of(row, at, before[column], types_[column]));
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+        flags[row] = flagValue(flagOf(records.list[row].row));
+        const std::vector<Value> both = packed::cells(withOldValues ? rows[row].text() : "");
+        for (std::size_t at = 0; both.size() > types_.size() && at < plan_.shown.size(); ++at) {
+            const std::size_t column = plan_.shown[at];
+            if (const Value before = both[types_.size() + column];
+                !Ordering(types_[column]).equal(before, both[column])) {
+                changes.oldValues.push_back(OldValue::of(row, at, before, types_[column]));
             }
         }
     }
@@ -228,28 +254,23 @@ Batch TableImage::asChanges(const Batch& batch, std::span<const RowNumber> numbe
 }
 
 void TableImage::emit(NodeContext& context, std::size_t port, const std::function<void(Batch, Outputs&)>& pass) const {
-    std::vector<RowNumber> order;
-    for (RowNumber row = 0; row < rows_.size(); ++row) {
-        if (port == ComparedPort || fates_[row].flag != (port == ChangesPort ? Flag::Unchanged : Flag::Delete)) {
-            order.push_back(row);
-        }
+    Sorter sorter(context.mode().batchRows, context.mode().stop);
+    addStored(port, sorter, context.mode().stop);
+    for (const RowSet& inserts : change_.inserts) {
+        addInserts(inserts, port, sorter);
     }
-    sort(order);
-    const std::vector<RowNumber> replaced = port == ComparedPort ? pairByKey(order) : std::vector(order.size(), noRow);
     const bool withOldValues = context.wantsOldValues(port);
-    context.emit([&, rest = std::span(order)]() mutable -> Task {
-        const auto numbers = rest.first(std::min(rest.size(), context.mode().batchRows));
-        rest = rest.subspan(numbers.size());
-        if (numbers.empty()) {
+    Pairer pairer;
+    context.emit([&]() -> Task {
+        Piece piece = sorter.next();
+        if (port == ComparedPort && !plan_.order.empty() && (piece || pairer.holdsRow())) {
+            piece = [paired = pairer.pair(piece ? piece() : Records())] { return paired; };
+        }
+        if (!piece) {
             return {};
         }
-        return [&, numbers](Outputs& outputs) {
-            Batch batch;
-            batch.rows = numbers.size();
-            batch.columns = rows_.gather(numbers, types_.size(), batch.newArena());
-            const auto olds = std::span(replaced).subspan(numbers.data() - order.data());
-            pass(port == TablePort ? std::move(batch) : asChanges(batch, numbers, olds, withOldValues), outputs);
-        };
+        return
+            [&, piece = std::move(piece)](Outputs& outputs) { pass(batchOf(piece(), port, withOldValues), outputs); };
     });
 }
 

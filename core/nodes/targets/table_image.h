@@ -3,7 +3,8 @@
 
 #include "core/db/database.h"
 #include "core/engine/operator.h"
-#include "core/store/row_store.h"
+#include "core/keyed/sorter.h"
+#include "core/values/flag.h"
 
 namespace mw {
 
@@ -23,36 +24,32 @@ ImagePlan planImage(Database& database, const Table& table, const std::vector<st
 
 class TableImage {
 public:
-    /// Adds the counter's numbers to the change's inserts. Unless it `isWhole`, it has only the rows that change.
-    TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change, bool isWhole);
+    /// Adds the counter's numbers to the change's inserts.
+    TableImage(const ImagePlan& plan, const Spool& stored, TableChange& change);
 
     /// Hands each batch to `pass`, which puts it on the ports. The rows of `table` have all its columns; those of
     /// `changes` and `compared` have the columns that are shown, and a flag.
     void emit(NodeContext& context, std::size_t port, const std::function<void(Batch, Outputs&)>& pass) const;
 
 private:
-    struct Fate {
-        Flag flag;
-        /// For an update, its row in `before_`.
-        RowNumber before;
+    struct Rows {
+        Batch now;
+        /// An update may turn out to change nothing.
+        std::vector<Flag> flags;
+        Column before = nullptr;
     };
 
-    void addStored(const Spool& stored, const TableChange& change, bool isWhole);
-    void addInserts(RowSet& inserts);
-    void number(RowSet& inserts);
-    void sort(std::vector<RowNumber>& order) const;
-    /// Joins each deleted row to one that is inserted with its key, as when a table is replaced. Gives, for each row
-    /// that is left in `order`, the row that it replaces or `noRow`.
-    std::vector<RowNumber> pairByKey(std::vector<RowNumber>& order) const;
-    Batch asChanges(const Batch& batch, std::span<const RowNumber> numbers, std::span<const RowNumber> replaced,
-                    bool withOldValues) const;
+    /// A sorted row is a byte for its flag, its columns and, for an update, the columns as they were.
+    void add(const Rows& rows, std::size_t port, Sorter& sorter) const;
+    void addStored(std::size_t port, Sorter& sorter, const std::stop_token& stop) const;
+    void addInserts(const RowSet& inserts, std::size_t port, Sorter& sorter) const;
+    void number(RowSet& inserts, std::int64_t& counter) const;
+    Batch batchOf(const Records& records, std::size_t port, bool withOldValues) const;
 
     const ImagePlan& plan_;
+    const Spool& stored_;
+    const TableChange& change_;
     std::vector<Type> types_;
-    std::int64_t counter_;
-    RowStore rows_;
-    LargeArray<Fate> fates_;
-    RowStore before_;
 };
 
 } // namespace mw

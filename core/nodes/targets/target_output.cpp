@@ -94,7 +94,7 @@ void TargetOutput::finish() {
         });
     });
     if (wantsTable() || wantsChanges() || wantsCompared()) {
-        const TableImage image(plan_.image, stored_, *change_, wantsTable() || wantsCompared());
+        const TableImage image(plan_.image, stored_, *change_);
         if (wantsTable()) {
             image.emit(context_, TablePort, [this](Batch batch, Outputs& outputs) {
                 outputs[TablePort] = batch.pick(plan_.image.shown);
