@@ -21,9 +21,6 @@ char* put(char* to, Record record) {
 } // namespace
 
 std::size_t Tape::pageBytes() {
-    if (const char* x = getenv("PB")) {
-        return atoi(x);
-    }
     constexpr std::size_t smallest = std::size_t{16} << 10;
     return std::bit_floor(std::clamp(memory::limit() / 10 / mostAtOnce, smallest, limits::megabyte / 4));
 }
