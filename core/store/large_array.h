@@ -88,6 +88,6 @@ private:
 };
 
 /// How many rows ahead a loop asks for the memory that it will need.
-inline constexpr std::size_t prefetchDistance = 16;
+inline constexpr std::size_t prefetchDistance = 48;
 
 } // namespace mw
