@@ -82,6 +82,9 @@ public:
     virtual bool awaitsKeys() const { return false; }
     virtual std::vector<Step> steps(std::size_t /*input*/) { return {}; }
     virtual void finishInput(std::size_t /*input*/) {}
+    /// Asked after the last input is finished, and only where NodeContext::canReadAgain. It then gets the same rows
+    /// through its steps once more.
+    virtual bool wantsInputAgain() const { return false; }
     /// After the last input. A source does all its work here.
     virtual void finish() {}
 };
@@ -119,6 +122,8 @@ public:
     virtual Demand demand(std::size_t port) const = 0;
     /// The last input of the one node that takes the port's rows; null if it has none.
     virtual const Spool* waitingRows(std::size_t port) const = 0;
+    /// Whether its last input comes straight from a file, which is quicker to read again than a copy would be.
+    virtual bool canReadAgain() const = 0;
     /// A node that has rejected rows: this one, or one on the way to its own rows.
     virtual std::optional<std::string> rejecter() const = 0;
 

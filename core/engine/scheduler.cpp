@@ -127,6 +127,12 @@ private:
         const Spool* waitingRows(std::size_t port) const override {
             return scheduler.nodes_[consumers[port][0].node].inputs.back().waiting.get();
         }
+        bool canReadAgain() const override {
+            const std::size_t from = scheduler.plan_.nodes[index].inputs.back().node;
+            const PlanNode& source = scheduler.plan_.nodes[from];
+            return source.isQuickToReread && !source.files.empty() &&
+                   scheduler.reuse_->roleOf(from) == Reuse::Role::Runs;
+        }
         bool isWatched(std::size_t port) const { return scheduler.schedule_.watched == PortRef{index, port}; }
 
         Scheduler& scheduler;
@@ -140,6 +146,22 @@ private:
         std::size_t open = 0;
         bool isFinished = false;
         std::atomic<double> progress = 0;
+    };
+
+    /// A source that runs a second time, for one node alone. It has been counted already, and fails if its file has
+    /// changed.
+    struct Rereading : RunningNode {
+        Rereading(Scheduler& owner, PortRef from, InputRef to)
+            : RunningNode(owner, from.node), port(from.port), reader(to) {
+            consumers = owner.nodes_[from.node].consumers;
+        }
+
+        void emit(const Feed& feed) override { scheduler.replay(feed, {index, port}, reader); }
+        void report(const std::function<void(NodeReport&)>& /*change*/) override {}
+        void foresee(Fault /*fault*/) override {}
+
+        std::size_t port;
+        InputRef reader;
     };
 
     /// They are listed as their rows are first needed, so that references come before the rows that meet them.
@@ -180,12 +202,15 @@ private:
         guarded(index, [&] {
             for (; node.open < node.inputs.size(); ++node.open) {
                 if (const auto waiting = std::move(node.inputs[node.open].waiting)) {
-                    replay(*waiting, {index, node.open});
+                    replay(feedOf(*waiting, 0), {index, 0}, {index, node.open});
                 }
                 if (!node.inputs[node.open].hasEnded || node.hasFailed) {
                     return;
                 }
                 node.op->finishInput(node.open);
+                if (node.op->wantsInputAgain()) {
+                    readAgain({index, node.open});
+                }
             }
             node.op->finish();
             node.isFinished = !node.hasFailed;
@@ -218,10 +243,16 @@ private:
         pump(feed, legs);
     }
 
-    void replay(const Spool& spool, InputRef consumer) {
-        std::vector<Leg> legs{legOf(consumer.node, {}, {}, false)};
-        attach(legs, {0, 0}, consumer);
-        pump(feedOf(spool, 0), legs);
+    void replay(const Feed& feed, PortRef from, InputRef consumer) {
+        std::vector<Leg> legs{legOf(from.node, {}, {}, false)};
+        attach(legs, {0, from.port}, consumer);
+        pump(feed, legs);
+    }
+
+    void readAgain(InputRef reader) {
+        const PortRef from = plan_.nodes[reader.node].inputs[reader.input];
+        Rereading again(*this, from, reader);
+        plan_.nodes[from.node].start(again)->finish();
     }
 
     /// Of the last leg.

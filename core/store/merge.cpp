@@ -68,6 +68,31 @@ std::vector<Tape> fewer(std::vector<Tape> tapes, std::size_t pieceRows, const st
 
 } // namespace
 
+/// Collects a piece from the tapes, in their order.
+class Merge::Gathering {
+public:
+    explicit Gathering(std::size_t expected) { records_->list.reserve(expected); }
+
+    void take(Cursor& cursor, std::size_t count) {
+        if (const auto taken = cursor.left().first(count); !taken.empty()) {
+            records_->list.insert(records_->list.end(), taken.begin(), taken.end());
+            records_->owners.push_back(cursor.page.owners[0]);
+            cursor.at += count;
+            shared_ = startOf(startOf(shared_.value_or(taken[0].key), taken[0].key), taken.back().key);
+        }
+    }
+
+    Piece piece() const {
+        return !shared_ ? Piece() : [records = records_, size = shared_->size()] {
+            return Records{sorted(records->list, size), std::move(records->owners)};
+        };
+    }
+
+private:
+    std::shared_ptr<Records> records_ = std::make_shared<Records>();
+    std::optional<std::string_view> shared_;
+};
+
 Merge::Merge(std::vector<Tape> tapes, std::size_t pieceRows, std::stop_token stop)
     : pieceRows_(pieceRows), stop_(std::move(stop)) {
     for (Tape& tape : fewer(std::move(tapes), pieceRows, stop_)) {
@@ -123,19 +148,24 @@ Piece Merge::next() {
     }
     reach_ = std::min(count < pieceRows_ / 2 ? reach_ + reach_ / 2 + 1 : reach_, pieceRows_);
     given_ += static_cast<std::int64_t>(count);
-    const auto records = std::make_shared<Records>();
-    records->list.reserve(count);
-    std::optional<std::string_view> shared;
+    Gathering gathering(count);
     for (Cursor& cursor : cursors_) {
-        if (const auto taken = cursor.left().first(cursor.taken); !taken.empty()) {
-            records->list.insert(records->list.end(), taken.begin(), taken.end());
-            records->owners.push_back(cursor.page.owners[0]);
-            cursor.at += taken.size();
-            shared = startOf(startOf(shared.value_or(taken[0].key), taken[0].key), taken.back().key);
-        }
+        gathering.take(cursor, cursor.taken);
     }
-    return
-        [records, size = shared->size()] { return Records{sorted(records->list, size), std::move(records->owners)}; };
+    return gathering.piece();
+}
+
+Piece Merge::below(std::string_view key) {
+    Gathering gathering(cursors_.empty() ? 0 : pieceRows_);
+    for (Cursor& cursor : cursors_) {
+        do {
+            refill(cursor);
+            const auto left = cursor.left();
+            const auto end = std::ranges::find_if(left, [key](const Record& record) { return record.key >= key; });
+            gathering.take(cursor, end - left.begin());
+        } while (cursor.left().empty() && cursor.nextPage < cursor.tape.pages());
+    }
+    return gathering.piece();
 }
 
 void Merge::forEach(const std::function<void(Record)>& visit) {

@@ -18,6 +18,8 @@ public:
 
     /// Empty at the end. Most of the work is left to the piece, so that several can be put in order at once.
     Piece next();
+    /// Instead, all that is left below that key, however much. Empty if there is none.
+    Piece below(std::string_view key);
     /// How many records the pieces have had.
     std::int64_t given() const { return given_; }
     void forEach(const std::function<void(Record)>& visit);
@@ -37,6 +39,8 @@ private:
     std::span<const Record> reachOf(const Cursor& cursor) const {
         return cursor.left().first(std::min(cursor.left().size(), reach_));
     }
+    class Gathering;
+
     void refill(Cursor& cursor) const;
     /// Returns how many there are.
     std::size_t chooseRecords();

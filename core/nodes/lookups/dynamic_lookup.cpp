@@ -52,6 +52,14 @@ void bindSurrogate(Binder& binder, FlaggingPlan& plan) {
 
 std::unique_ptr<Operator> startDynamicLookup(NodeContext& context, const FlaggingPlan& plan) {
     Partitioning partitioning = partitioningOf(plan);
+    // With these, stored values come into the input's columns.
+    if (const ChangePlan& change = plan.change; !change.isSnapshot && !change.ignoresNulls) {
+        Passing& passing = partitioning.passing.emplace(
+            Passing{columnsReadBy({&change.keys.input, &change.values, &change.time}), plan.passed});
+        if (change.flagColumn) {
+            passing.read.push_back(*change.flagColumn);
+        }
+    }
     partitioning.start = [&plan](NodeContext& own, Part& part) {
         return std::make_unique<FlaggingOperator>(own, part, plan);
     };

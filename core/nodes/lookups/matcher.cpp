@@ -337,10 +337,16 @@ private:
 };
 
 std::unique_ptr<Operator> startMatch(NodeContext& context, const MatchPlan& plan) {
+    const Projection none;
+    Passing passing{columnsReadBy({&plan.keys.input, plan.range ? &plan.range->at : &none}), plan.passed};
+    if (plan.incomingFlag) {
+        passing.read.push_back(*plan.incomingFlag);
+    }
     return startKeyed(
         context, {.keys = {&plan.keys.reference, &plan.keys.input},
                   .rules = plan.keys.rules,
                   .holds = Partitioning::Holds::Nothing,
+                  .passing = plan.onMultiple == OnMultiple::All ? std::nullopt : std::optional(passing),
                   .start = [&plan](NodeContext& own, Part& /*part*/) { return std::make_unique<Matcher>(own, plan); }});
 }
 

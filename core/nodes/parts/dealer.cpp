@@ -1,6 +1,17 @@
 #include "core/nodes/parts/dealer.h"
 
+#include <numeric>
+
 namespace mw {
+
+std::vector<std::size_t> PartsPlan::passedTo(std::size_t port) const {
+    if (!partitioning.passing || port == 0) {
+        return partitioning.passing.value_or(Passing()).passed;
+    }
+    std::vector<std::size_t> all(types.back().size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
 
 std::size_t PartsPlan::weightOf(const PartTapes& part) const {
     constexpr std::size_t bytesPerRow = 48;

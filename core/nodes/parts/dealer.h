@@ -17,6 +17,8 @@ struct PartsPlan {
     std::shared_ptr<SpillFile> file;
     const RunMode& mode;
 
+    /// The last input's columns that the port starts with, which stay off the tapes if the input is to be read again.
+    std::vector<std::size_t> passedTo(std::size_t port) const;
     /// About how much memory the operator would take for the part.
     std::size_t weightOf(const PartTapes& part) const;
     /// Hands over that input's rows, a batch at a time. Unless it `isLastTime`, they can be read again.
@@ -41,6 +43,8 @@ public:
     void deal(std::size_t input, const Hand& hand, Column ordinals = nullptr);
     void finishInput(std::size_t input);
 
+    /// The ordinal of the next row.
+    std::int64_t dealt() const { return dealt_; }
     const std::vector<PartTapes>& parts() const { return parts_; }
     /// Those that have rows, dealt again until each weighs no more than `most`, or cannot be split.
     std::vector<PartTapes> takeParts(std::size_t most);

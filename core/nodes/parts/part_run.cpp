@@ -47,11 +47,15 @@ public:
     }
 
 private:
-    void keep(const Outputs& outputs) {
+    void keep(Outputs& outputs) {
         for (std::size_t port = 0; port < outputs.size() && !isSurvey(); ++port) {
-            if (const Batch& batch = outputs[port]; batch.rows > 0) {
+            if (Batch& batch = outputs[port]; batch.rows > 0) {
+                const auto passed = std::ssize(plan_.passedTo(port));
+                const std::vector<Type> types = schemas_[port]->types();
+                batch.columns.erase(batch.columns.begin(), batch.columns.begin() + passed);
+                batch.origins = plan_.partitioning.passing ? nullptr : batch.origins;
                 Arena arena;
-                const Column rows = packWhole(batch, schemas_[port]->types(), arena);
+                const Column rows = packWhole(batch, {types.begin() + passed, types.end()}, arena);
                 for (std::size_t row = 0; row < batch.rows; ++row) {
                     result_.ports[port].add({NumberKey(batch.ordinals[row].integer()), rows[row].text()});
                 }
@@ -99,6 +103,7 @@ private:
     Inquiry* inquiry(std::size_t /*port*/) const override { return nullptr; }
     Demand demand(std::size_t port) const override { return node_.demand(port); }
     const Spool* waitingRows(std::size_t port) const override { return node_.waitingRows(port); }
+    bool canReadAgain() const override { return false; }
     std::optional<std::string> rejecter() const override { return node_.rejecter(); }
 
     void emit(const Feed& feed) override {

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/engine/threads.h"
 #include "core/nodes/parts/part_run.h"
+#include "core/nodes/parts/rejoiner.h"
 #include "core/store/memory.h"
 #include "core/store/merge.h"
 
@@ -53,6 +54,9 @@ public:
         if (whole_) {
             return whole_->steps(input);
         }
+        if (rejoiner_) {
+            return rejoiner_->steps();
+        }
         return {Step::parallel(
                     [this, input](Work& work) { work.keep(dealer_.prepare(input, needed(input, *work.input))); }),
                 Step::ordered([this, input](Work& work) { dealer_.deal(input, work.kept<Dealer::Hand>()); })};
@@ -67,13 +71,37 @@ public:
         if (plan_.partitioning.holds == Partitioning::Holds::Nothing && input == 0) {
             loadIfItFits();
         }
+        if (input + 1 < demands_.size()) {
+            firstOwnOrdinal_ = dealer_.dealt();
+            return;
+        }
+        runParts();
+        if (plan_.partitioning.passing) {
+            std::vector<Merge> added;
+            while (added.size() < results_[0].ports.size()) {
+                added.push_back(merged(added.size()));
+            }
+            rejoiner_.emplace(plan_, context_.outputSchemas(), std::move(added), firstOwnOrdinal_);
+        }
     }
+
+    bool wantsInputAgain() const override { return rejoiner_.has_value(); }
 
     void finish() override {
         if (whole_) {
             whole_->finish();
             return;
         }
+        // Rejected rows, which may end the run, are at a later port than the others.
+        for (std::size_t port = results_[0].ports.size(); !rejoiner_ && port-- > 0;) {
+            emit(port);
+        }
+        checkAbsence();
+        fillSpools();
+    }
+
+private:
+    void runParts() {
         std::vector<PartTapes> parts =
             dealer_.takeParts(std::max(memory::limit() / 2 / threadCount(), limits::megabyte / 4));
         if (parts.empty()) {
@@ -81,24 +109,18 @@ public:
             std::generate_n(std::back_inserter(parts[0]), plan_.types.size(), [&] { return Tape(plan_.file); });
         }
         const std::vector<Tape> numbers = numberNewKeys(parts);
-        std::vector<PartResult> results = forEachPart(
-            parts.size(), [&](std::size_t part) { return runPart(context_, plan_, parts[part], numbers[part]); });
+        results_ = forEachPart(parts.size(),
+                               [&](std::size_t part) { return runPart(context_, plan_, parts[part], numbers[part]); });
         const auto foreseen =
-            std::ranges::find_if(results, [](const PartResult& part) { return !part.foreseen.empty(); });
-        for (Fault& fault : foreseen == results.end() ? std::span<Fault>() : foreseen->foreseen) {
+            std::ranges::find_if(results_, [](const PartResult& part) { return !part.foreseen.empty(); });
+        for (Fault& fault : foreseen == results_.end() ? std::span<Fault>() : foreseen->foreseen) {
             context_.foresee(std::move(fault));
         }
-        // Rejected rows, which may end the run, are at a later port than the others.
-        for (std::size_t port = results[0].ports.size(); port-- > 0;) {
-            emit(port, results);
-        }
-        checkAbsence(results);
-        fillSpools(results);
     }
 
-private:
     Batch needed(std::size_t input, Batch batch) const {
-        const auto& columns = demands_[input].columns;
+        const auto& passing = plan_.partitioning.passing;
+        const auto columns = passing && input + 1 == demands_.size() ? passing->read : demands_[input].columns;
         const Column none = columns ? batch.newArena().filled(batch.rows, {}) : nullptr;
         for (std::size_t column = 0; columns && column < batch.columns.size(); ++column) {
             batch.columns[column] = std::ranges::count(*columns, column) > 0 ? batch.columns[column] : none;
@@ -161,15 +183,16 @@ private:
         return numbers;
     }
 
-    void emit(std::size_t port, std::vector<PartResult>& results) {
+    Merge merged(std::size_t port) {
         std::vector<Tape> tapes;
-        std::ranges::transform(results, std::back_inserter(tapes),
+        std::ranges::transform(results_, std::back_inserter(tapes),
                                [port](PartResult& part) { return std::move(part.ports[port]); });
-        if (std::ranges::none_of(tapes, &Tape::rows)) {
-            return;
-        }
-        Merge merge = merged(std::move(tapes));
-        const std::size_t width = context_.outputSchemas()[port]->size();
+        return merged(std::move(tapes));
+    }
+
+    void emit(std::size_t port) {
+        Merge merge = merged(port);
+        const Schema* schema = context_.outputSchemas()[port];
         const Place* place = port == 0 ? plan_.partitioning.place : nullptr;
         context_.emit([&, given = std::int64_t{0}]() mutable -> Task {
             Piece piece = merge.next();
@@ -179,7 +202,7 @@ private:
             const std::int64_t before = std::exchange(given, merge.given());
             return [=, piece = std::move(piece)](Outputs& outputs) {
                 const Records records = piece();
-                Batch& batch = outputs[port] = unpackWhole(records, 0, records.list.size(), width);
+                Batch& batch = outputs[port] = unpackWhole(records, 0, records.list.size(), schema->size());
                 if (place != nullptr) {
                     Value* origins = batch.newArena().column(batch.rows);
                     std::generate_n(origins, batch.rows,
@@ -190,20 +213,20 @@ private:
         });
     }
 
-    void checkAbsence(const std::vector<PartResult>& results) const {
+    void checkAbsence() const {
         Absences all;
-        for (const PartResult& part : results) {
+        for (const PartResult& part : results_) {
             all = {all.inputRows + part.absences.inputRows, all.absent + part.absences.absent,
                    all.live + part.absences.live};
         }
-        if (const AbsenceRule* rule = results[0].absenceRule) {
+        if (const AbsenceRule* rule = results_[0].absenceRule) {
             Part::whole().checkAbsence(context_, *rule, all);
         }
     }
 
-    void fillSpools(std::vector<PartResult>& results) const {
+    void fillSpools() {
         std::map<Spool*, std::vector<Tape>> all;
-        for (PartResult& part : results) {
+        for (PartResult& part : results_) {
             for (auto& [spool, tape] : part.spools) {
                 all[spool].push_back(std::move(tape));
             }
@@ -221,6 +244,9 @@ private:
     Dealer dealer_;
     /// Where the node turns out to fit after all.
     std::unique_ptr<Operator> whole_;
+    std::int64_t firstOwnOrdinal_ = 0;
+    std::vector<PartResult> results_;
+    std::optional<Rejoiner> rejoiner_;
 };
 
 } // namespace
@@ -231,7 +257,12 @@ std::unique_ptr<Operator> startKeyed(NodeContext& context, const Partitioning& p
     for (std::size_t port = 0; port < context.outputSchemas().size(); ++port) {
         staysWhole = staysWhole || context.inquiry(port) != nullptr || context.wantsOldValues(port);
     }
-    return staysWhole ? partitioning.start(context, Part::whole()) : std::make_unique<InParts>(context, partitioning);
+    if (staysWhole) {
+        return partitioning.start(context, Part::whole());
+    }
+    Partitioning possible = partitioning;
+    possible.passing = context.canReadAgain() ? partitioning.passing : std::nullopt;
+    return std::make_unique<InParts>(context, possible);
 }
 
 } // namespace mw

@@ -7,6 +7,13 @@
 
 namespace mw {
 
+struct Passing {
+    /// The columns that the operator looks at.
+    std::vector<std::size_t> read;
+    /// Those that the first port starts with. The other ports start with all.
+    std::vector<std::size_t> passed;
+};
+
 struct Partitioning {
     /// What the operator keeps of its last input. It keeps all the rows of the others.
     enum class Holds { Nothing, Keys, Rows };
@@ -19,6 +26,8 @@ struct Partitioning {
     bool needsSurvey = false;
     /// Unless null, the rows of the first port are the node's own, and are numbered there as they leave.
     const Place* place = nullptr;
+    /// Given where the operator only adds columns to the rows of its last input, and passes each on once at most.
+    std::optional<Passing> passing;
     /// The operator's rows must keep Batch::ordinals, and leave each port in their order.
     std::function<std::unique_ptr<Operator>(NodeContext&, Part&)> start;
 };

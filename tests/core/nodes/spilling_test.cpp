@@ -12,6 +12,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 using namespace mw;
 using namespace mw::test;
 
@@ -159,6 +161,20 @@ private slots:
         expect(tight_.run(), failed({"Cannot keep rows in the temporary folder", "missing", "set TMPDIR"}));
         memory::setLimit(0);
         expect(tight_.run(), "done");
+    }
+
+    void aFileMustNotChangeBetweenItsTwoReadings() {
+        tight_.write("in.csv", manyRows(50'000, 100, 5));
+        tight_.write("ref.csv", "k,w\nkey0,x\n");
+        tight_.setJob({csvSource("in"), csvSource("ref"), lookup("static", R"("keys": ["k"], "returns": ["w"])")});
+        memory::setLimit(noMemory);
+        const Report report = preview(tight_.request(), {.port = Wire{"find"}, .onRows = [&](const Batch& /*rows*/) {
+                                                             std::ofstream(tight_.folder() / "in.csv", std::ios::app)
+                                                                 << "key1,a,\n";
+                                                             return true;
+                                                         }});
+        memory::setLimit(0);
+        expect(outcome(report), failed({"in.csv", "changed while"}));
     }
 
     static void mergeIsStable() {
