@@ -36,7 +36,11 @@ public:
             const std::vector<Step> steps = keyed->steps(input);
             plan_.read(part, input, !isSurvey(), [&](const Batch& batch) {
                 Work work{&batch, Outputs(schemas_.size())};
-                std::ranges::for_each(steps, [&](const Step& step) { step.run(work); });
+                try {
+                    std::ranges::for_each(steps, [&](const Step& step) { step.run(work); });
+                } catch (const Failure& failure) {
+                    throw PartFailure(failure, batch.ordinals[culprit(steps[0], batch)].integer());
+                }
                 keep(work.outputs);
             });
             keyed->finishInput(input);
@@ -47,6 +51,20 @@ public:
     }
 
 private:
+    /// The first row that the step fails on, or else 0. It is a parallel one, and so remembers nothing.
+    std::size_t culprit(const Step& step, const Batch& batch) const {
+        for (std::size_t row = 0; row < batch.rows; ++row) {
+            const Batch one = batch.slice(row, 1);
+            Work work{&one, Outputs(schemas_.size())};
+            try {
+                step.run(work);
+            } catch (const Failure&) {
+                return row;
+            }
+        }
+        return 0;
+    }
+
     void keep(Outputs& outputs) {
         for (std::size_t port = 0; port < outputs.size() && !isSurvey(); ++port) {
             if (Batch& batch = outputs[port]; batch.rows > 0) {

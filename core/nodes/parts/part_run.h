@@ -21,6 +21,13 @@ struct PartResult {
     std::optional<Tape> newKeys;
 };
 
+/// A fault of some row, which is that one or soon after it.
+struct PartFailure : Failure {
+    PartFailure(const Failure& failure, std::int64_t row) : Failure(failure), ordinal(row) {}
+
+    std::int64_t ordinal;
+};
+
 /// What the operator needs of each input.
 std::vector<Demand> demandsOf(NodeContext& context, const PartsPlan& plan);
 PartResult surveyPart(NodeContext& context, const PartsPlan& plan, const PartTapes& part, std::int64_t number);

@@ -18,25 +18,30 @@ std::vector<std::vector<Type>> inputTypes(const NodeContext& context, std::size_
     return types;
 }
 
-/// On all threads. The first that fails, in their order, is thrown.
+/// On all threads. Of the faults, the one of the earliest row is thrown.
 std::vector<PartResult> forEachPart(std::size_t count, const std::function<PartResult(std::size_t)>& work) {
     std::vector<PartResult> results(count);
     std::vector<std::exception_ptr> errors(count);
-    std::atomic<bool> hasFailed = false;
+    std::vector<std::int64_t> ordinals(count, std::numeric_limits<std::int64_t>::max());
+    std::atomic<bool> isOver = false;
     const auto attempt = [&](void* item) {
         const std::size_t part = *static_cast<std::size_t*>(item);
         try {
             results[part] = work(part);
+        } catch (const PartFailure& failure) {
+            errors[part] = std::current_exception();
+            ordinals[part] = failure.ordinal;
         } catch (...) {
             errors[part] = std::current_exception();
-            hasFailed = true;
+            ordinals[part] = pastAllOrdinals;
+            isOver = true;
         }
     };
     std::size_t next = 0;
-    runPipeline([&] { return next == count || hasFailed ? nullptr : std::make_shared<std::size_t>(next++); },
+    runPipeline([&] { return next == count || isOver ? nullptr : std::make_shared<std::size_t>(next++); },
                 {{false, attempt}});
-    if (hasFailed) {
-        std::rethrow_exception(*std::ranges::find_if(errors, [](const auto& error) { return error != nullptr; }));
+    if (const auto& error = errors[std::ranges::min_element(ordinals) - ordinals.begin()]) {
+        std::rethrow_exception(error);
     }
     return results;
 }
@@ -252,7 +257,9 @@ private:
 } // namespace
 
 std::unique_ptr<Operator> startKeyed(NodeContext& context, const Partitioning& partitioning) {
-    bool staysWhole = !context.mode().spills || partitioning.keys[0]->empty();
+    const RunMode& mode = context.mode();
+    // A check of the rows lists all their troubles, and a part would know only its own.
+    bool staysWhole = !mode.spills || partitioning.keys[0]->empty() || (mode.foresees && mode.cache == nullptr);
     // Reasons and old values are views of what the operator holds.
     for (std::size_t port = 0; port < context.outputSchemas().size(); ++port) {
         staysWhole = staysWhole || context.inquiry(port) != nullptr || context.wantsOldValues(port);

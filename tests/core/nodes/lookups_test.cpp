@@ -1,5 +1,4 @@
 // Each setting of the three lookups, on rows few enough to check by eye.
-#include "core/store/memory.h"
 #include "tests/support/job_test.h"
 
 using namespace mw;
@@ -48,10 +47,8 @@ void LookupsTest::staticNoMatch() {
     expect(find("static", base), "n,k,v\n1,a,A\n2,z,\n3,,\n4,b,\n");
     expect(find("static", base + R"(, "defaults": {"v": "?"}, "flag": true)"),
            "n,k,v,row_flag\n1,a,A,update\n2,z,?,insert\n3,,?,insert\n4,b,,update\n");
-    // A run that spills may name either of the two rows.
     expect(find("static", base + R"(, "on_no_match": "fail")"),
-           memory::limit() == noMemory ? failed({"find, on_no_match", "in.csv line", "matches no reference row"})
-                                       : failed({"find, on_no_match", "in.csv line 3", "k \"z\""}));
+           failed({"find, on_no_match", "in.csv line 3", "k \"z\""}));
     expect(find("static", base + R"(, "on_no_match": "split")"), "n,k,v\n1,a,A\n4,b,\n");
     expect(preview("find.no_match"), "n,k\n2,z\n3,\n");
     const Report report = runForReport();
