@@ -33,6 +33,7 @@ set(benchmark ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/benchmark --mapwright $<TAR
 add_test(NAME benchmark COMMAND ${benchmark} --skip designer)
 needs_servers(benchmark)
 
+add_subdirectory(docs)
 add_subdirectory(support)
 add_subdirectory(core)
 if(MAPWRIGHT_DESIGNER)

@@ -12,6 +12,12 @@ target_link_libraries(mapwright_ui PUBLIC Qt6::PrintSupport ${QCUSTOMPLOT_LIBRAR
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(mapwright_ui style PREFIX / BASE ${resources} FILES ${resources}/designer.qss)
 
+# Apart, so that a change of words does not compile the pictures again.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+qt_add_resources(mapwright_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${pages})
+qt_add_resources(mapwright_ui manual_pictures PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${pictures})
+
 find_path(BOOTSTRAP_ICONS_DIR play-fill.svg PATH_SUFFIXES share/bootstrap-icons/svg REQUIRED)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${resources}/icons.txt)
 file(STRINGS ${resources}/icons.txt icons REGEX "^[a-z0-9]")

@@ -49,6 +49,7 @@ int historyCommand(const Arguments& arguments);
 int exampleCommand(const Arguments& arguments);
 int exportCommand(const Arguments& arguments);
 int sqlCommand(const Arguments& arguments);
+int nodesCommand(const Arguments& arguments);
 int lineageCommand(const Arguments& arguments);
 int functionsCommand(const Arguments& arguments);
 

@@ -95,6 +95,7 @@ public:
 
         add("functions", "Lists the functions of expressions", functionsCommand);
 
+        add("nodes", "Lists the node types, with their ports and settings", nodesCommand);
         CLI::App& example =
             add("example", "Lists the examples, or copies one with its data to a folder", exampleCommand);
         example.add_option("NAME", arguments_.example, "The example to copy");

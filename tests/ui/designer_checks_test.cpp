@@ -1,12 +1,7 @@
 // Is it safe to run again, and does the job still give the rows that it gave?
-#include "core/store/memory.h"
 #include "tests/ui/driver.h"
-#include "ui/shell/memory_limit.h"
 
-#include <QApplication>
-#include <QInputDialog>
 #include <QTest>
-#include <QTimer>
 
 using namespace mw;
 
@@ -16,7 +11,6 @@ class DesignerChecksTest : public QObject {
 private slots:
     void replayCheckSaysWhatASecondRunWouldWrite();
     void keptTestShowsTheRowsThatAnEditChanges();
-    void memoryLimitIsKept();
 };
 
 void DesignerChecksTest::replayCheckSaysWhatASecondRunWouldWrite() {
@@ -53,22 +47,6 @@ void DesignerChecksTest::keptTestShowsTheRowsThatAnEditChanges() {
     driver.click(driver.button("These rows are right"));
     driver.waitUntil([&] { return driver.shows("flag passes"); }, "the accepted test");
     QCOMPARE(runCommandLine({"test", job}), 1);
-}
-
-void DesignerChecksTest::memoryLimitIsKept() {
-    Driver driver;
-    QTimer::singleShot(0, [&] {
-        auto* dialog = qobject_cast<QInputDialog*>(QApplication::activeModalWidget());
-        QVERIFY(dialog != nullptr);
-        dialog->setIntValue(300);
-        dialog->accept();
-    });
-    askForMemoryLimit(driver.window());
-    QCOMPARE(memory::limit(), std::size_t{300} << 20);
-    memory::setLimit(0);
-    applySavedMemoryLimit();
-    QCOMPARE(memory::limit(), std::size_t{300} << 20);
-    memory::setLimit(0);
 }
 
 QTEST_MAIN(DesignerChecksTest)

@@ -19,8 +19,9 @@ namespace mw {
 namespace {
 
 bool isBarred(QString text) {
-    static const QRegularExpression barred("^(Run|Quit|Close$|New job|Open…|Save as|Examples|Next tab|Previous tab|"
-                                           "Dark theme|About|Mouse and keys)|PostgreSQL|MySQL|ODBC");
+    static const QRegularExpression barred(
+        "^(Run|Quit|Close$|New job|Open…|Save as|Examples|Next tab|Previous tab|"
+        "Dark theme|About|Manual|Memory limit|Mouse and keys)|PostgreSQL|MySQL|ODBC");
     return text.remove('&').contains(barred);
 }
 

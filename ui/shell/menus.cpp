@@ -6,6 +6,7 @@
 #include "ui/preview/preview_panel.h"
 #include "ui/shell/export_menu.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/manual.h"
 #include "ui/shell/memory_limit.h"
 #include "ui/shell/workbench.h"
 #include "ui/theme/theme.h"
@@ -179,7 +180,14 @@ void fillJobMenu(const MenuBuilder& job, MainWindow& window) {
 }
 
 void fillHelpMenu(const MenuBuilder& help, MainWindow& window) {
-    help.add(tr("&Mouse and keys"), QKeySequence::HelpContents, [&] {
+    help.add(tr("Manual of this &node"), {"F1"}, [&] {
+        const JobDocument* document = window.current() ? &window.current()->job().document : nullptr;
+        const Node* node = document != nullptr ? document->job().find(document->currentNode()) : nullptr;
+        showManual(window, node != nullptr ? "node-reference.md#" + QString::fromStdString(node->type) : "designer.md");
+    });
+    help.add(tr("Manual: &tutorial"), {}, [&] { showManual(window, "tutorial.md"); });
+    help.add(tr("Manual: &SSIS and Informatica terms"), {}, [&] { showManual(window, "terms.md"); });
+    help.add(tr("&Mouse and keys"), {}, [&] {
         QMessageBox::about(&window, tr("Mouse and keys"),
                            tr("On the canvas\n"
                               "Tab adds a node. Arrow keys select, and with Shift they move.\n"

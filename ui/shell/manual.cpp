@@ -1,0 +1,71 @@
+#include "ui/shell/manual.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QRegularExpression>
+#include <QScrollBar>
+#include <QShortcut>
+#include <QTextBlock>
+#include <QTextBrowser>
+
+namespace mw {
+namespace {
+
+constexpr const char* manualName = "manual";
+
+QString anchorOf(const QString& heading) {
+    static const QRegularExpression dropped(R"([^\w\- ])");
+    return heading.toLower().remove(dropped).replace(' ', '-');
+}
+
+class Manual : public QTextBrowser {
+public:
+    explicit Manual(QWidget& owner) : QTextBrowser(&owner) {
+        setObjectName(manualName);
+        setWindowFlag(Qt::Window);
+        setWindowTitle(tr("Mapwright manual"));
+        setAttribute(Qt::WA_DeleteOnClose);
+        constexpr QSize readable(980, 700);
+        resize(readable);
+        constexpr int margin = 20;
+        document()->setDocumentMargin(margin);
+        connect(new QShortcut(QKeySequence::Cancel, this), &QShortcut::activated, this, &QWidget::close);
+    }
+
+private:
+    /// Qt's Markdown gives headings no anchors.
+    void doSetSource(const QUrl& page, QTextDocument::ResourceType /*type*/) override {
+        QTextBrowser::doSetSource(page, QTextDocument::MarkdownResource);
+        for (QTextBlock block = document()->begin(); page.hasFragment() && block.isValid(); block = block.next()) {
+            if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == page.fragment()) {
+                // Asking for its size lays all of it out, so that the scroll bar has its whole range.
+                document()->size();
+                verticalScrollBar()->setValue(qRound(document()->documentLayout()->blockBoundingRect(block).top()));
+                return;
+            }
+        }
+    }
+
+    QVariant loadResource(int type, const QUrl& name) override {
+        const QVariant given = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource) {
+            return given;
+        }
+        const QImage picture = QImage::fromData(given.toByteArray());
+        return picture.scaledToWidth(std::min(picture.width(), width() * 9 / 10), Qt::SmoothTransformation);
+    }
+};
+
+} // namespace
+
+void showManual(QWidget& owner, const QString& page) {
+    auto* manual = owner.findChild<QTextBrowser*>(manualName, Qt::FindDirectChildrenOnly);
+    if (manual == nullptr) {
+        manual = new Manual(owner);
+    }
+    manual->show();
+    manual->setSource(QUrl("qrc:/manual/docs/" + page));
+    manual->raise();
+    manual->activateWindow();
+}
+
+} // namespace mw
