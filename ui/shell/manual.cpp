@@ -6,6 +6,7 @@
 #include <QShortcut>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 
 namespace mw {
 namespace {
@@ -15,6 +16,40 @@ constexpr const char* manualName = "manual";
 QString anchorOf(const QString& heading) {
     static const QRegularExpression dropped(R"([^\w\- ])");
     return heading.toLower().remove(dropped).replace(' ', '-');
+}
+
+/// Qt's Markdown takes no style sheet, and sets everything tight.
+void restyle(QTextDocument& page, const QPalette& palette) {
+    constexpr int gap = 8;
+    QTextCursor edit(&page);
+    edit.beginEditBlock();
+    for (QTextFrame* frame : page.rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setCellPadding(gap * 0.5);
+            format.setCellSpacing(0);
+            format.setBorder(0);
+            table->setFormat(format);
+        }
+    }
+    for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        if (QTextBlockFormat format = block.blockFormat();
+            cursor.currentTable() == nullptr && !format.nonBreakableLines()) {
+            format.setTopMargin(format.headingLevel() > 0 ? 3 * gap : gap);
+            format.setBottomMargin(gap);
+            cursor.setBlockFormat(format);
+        }
+        for (QTextLayout::FormatRange range : block.textFormats()) {
+            if (range.format.isAnchor()) {
+                range.format.setForeground(palette.link());
+                cursor.setPosition(block.position() + range.start);
+                cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
+                cursor.setCharFormat(range.format);
+            }
+        }
+    }
+    edit.endEditBlock();
 }
 
 class Manual : public QTextBrowser {
@@ -35,6 +70,7 @@ private:
     /// Qt's Markdown gives headings no anchors.
     void doSetSource(const QUrl& page, QTextDocument::ResourceType /*type*/) override {
         QTextBrowser::doSetSource(page, QTextDocument::MarkdownResource);
+        restyle(*document(), palette());
         for (QTextBlock block = document()->begin(); page.hasFragment() && block.isValid(); block = block.next()) {
             if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == page.fragment()) {
                 // Asking for its size lays all of it out, so that the scroll bar has its whole range.

@@ -74,6 +74,7 @@ QPalette widgetPalette(const Colors& c) {
     palette.setColor(QPalette::Base, c.surface);
     palette.setColor(QPalette::PlaceholderText, c.muted);
     palette.setColor(QPalette::Highlight, c.accent);
+    palette.setColor(QPalette::Link, c.accent);
     palette.setColor(QPalette::HighlightedText, c.onAccent);
     return palette;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/engine/threads.h"
-#include "core/nodes/parts/part_run.h"
+#include "core/nodes/parts/numbering.h"
 #include "core/nodes/parts/rejoiner.h"
 #include "core/store/memory.h"
 #include "core/store/merge.h"
@@ -40,8 +40,8 @@ std::vector<PartResult> forEachPart(std::size_t count, const std::function<PartR
     std::size_t next = 0;
     runPipeline([&] { return next == count || isOver ? nullptr : std::make_shared<std::size_t>(next++); },
                 {{false, attempt}});
-    if (const auto& error = errors[std::ranges::min_element(ordinals) - ordinals.begin()]) {
-        std::rethrow_exception(error);
+    if (const auto first = std::ranges::min_element(ordinals); count > 0 && errors[first - ordinals.begin()]) {
+        std::rethrow_exception(errors[first - ordinals.begin()]);
     }
     return results;
 }
@@ -113,7 +113,11 @@ private:
             parts.emplace_back();
             std::generate_n(std::back_inserter(parts[0]), plan_.types.size(), [&] { return Tape(plan_.file); });
         }
-        const std::vector<Tape> numbers = numberNewKeys(parts);
+        const auto survey = [&](std::size_t part) {
+            return surveyPart(context_, plan_, parts[part], static_cast<std::int64_t>(part));
+        };
+        const std::vector<Tape> numbers =
+            numberNewKeys(plan_, parts.size(), forEachPart(plan_.partitioning.needsSurvey ? parts.size() : 0, survey));
         results_ = forEachPart(parts.size(),
                                [&](std::size_t part) { return runPart(context_, plan_, parts[part], numbers[part]); });
         const auto foreseen =
@@ -154,39 +158,6 @@ private:
     }
 
     Merge merged(std::vector<Tape> tapes) const { return {std::move(tapes), plan_.mode.batchRows, plan_.mode.stop}; }
-
-    /// By part.
-    std::vector<Tape> numberNewKeys(const std::vector<PartTapes>& parts) {
-        std::vector<Tape> numbers;
-        constexpr std::size_t smallPage = 4096;
-        std::generate_n(std::back_inserter(numbers), parts.size(), [&] { return Tape(plan_.file, smallPage); });
-        if (!plan_.partitioning.needsSurvey) {
-            return numbers;
-        }
-        std::vector<PartResult> surveys = forEachPart(parts.size(), [&](std::size_t part) {
-            return surveyPart(context_, plan_, parts[part], static_cast<std::int64_t>(part));
-        });
-        if (!surveys[0].newKeys) {
-            return numbers;
-        }
-        const NewKeys keys{*surveys[0].sequence,
-                           std::ranges::max_element(surveys, {}, &PartResult::greatest)->greatest};
-        std::vector<Tape> places;
-        std::ranges::transform(surveys, std::back_inserter(places),
-                               [](PartResult& part) { return std::move(*part.newKeys); });
-        Merge merge = merged(std::move(places));
-        for (std::size_t given = 0; const Piece piece = merge.next();) {
-            const Records records = piece();
-            const auto taken = keys.take(given, records.list.size(), plan_.mode.writes);
-            for (std::size_t at = 0; at < taken.size(); ++at) {
-                numbers[NumberKey<std::int64_t>::read(records.list[at].row)].add(
-                    {NumberKey(taken[at]), NumberKey('\0')});
-            }
-            given += taken.size();
-        }
-        std::ranges::for_each(numbers, &Tape::finish);
-        return numbers;
-    }
 
     Merge merged(std::size_t port) {
         std::vector<Tape> tapes;
