@@ -82,7 +82,7 @@ private:
     }
 
     QVariant loadResource(int type, const QUrl& name) override {
-        const QVariant given = QTextBrowser::loadResource(type, name);
+        QVariant given = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) {
             return given;
         }
