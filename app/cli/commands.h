@@ -51,6 +51,7 @@ int exportCommand(const Arguments& arguments);
 int sqlCommand(const Arguments& arguments);
 int lineageCommand(const Arguments& arguments);
 int functionsCommand(const Arguments& arguments);
+int schemaCommand(const Arguments& arguments);
 
 /// Loads the job. A value for a parameter that only another of the call's jobs has is left out.
 Request requestFor(const std::string& jobFile, const Arguments& arguments);

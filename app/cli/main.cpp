@@ -1,5 +1,6 @@
 // mapwright: reads the arguments and calls a command.
 #include "app/cli/commands.h"
+#include "app/cli/self_description.h"
 #include "app/cli/signals.h"
 #include "core/base/text.h"
 #include "core/store/memory.h"
@@ -12,7 +13,7 @@
 namespace mw::cli {
 namespace {
 
-using Command = int (*)(const Arguments&);
+using Command = std::function<int(const Arguments&)>;
 
 class CommandLine {
 public:
@@ -99,6 +100,10 @@ public:
             add("example", "Lists the examples, or copies one with its data to a folder", exampleCommand);
         example.add_option("NAME", arguments_.example, "The example to copy");
         example.add_option("FOLDER", arguments_.folder, "A new or empty folder; the default is the example's name");
+
+        add("schema", "Prints the JSON Schema of job files, for editors", schemaCommand);
+        add("manual", "Prints the manual page, in roff", printing(manualPage));
+        add("completion", "Prints the script that completes calls in bash", printing(bashCompletion));
     }
 
     int run(int count, char** words, std::stop_token stop) {
@@ -122,11 +127,18 @@ public:
     }
 
 private:
-    CLI::App& add(const char* name, const char* help, Command command) {
+    Command printing(std::string (*describe)(const CLI::App&)) const {
+        return [this, describe](const Arguments& /*arguments*/) {
+            fmt::print("{}", describe(app_));
+            return Done;
+        };
+    }
+
+    CLI::App& add(const char* name, const char* help, const Command& command) {
         return *app_.add_subcommand(name, help)->callback([this, command] { command_ = command; });
     }
 
-    CLI::App& addJobCommand(const char* name, const char* help, Command command, bool takesSeveral = false) {
+    CLI::App& addJobCommand(const char* name, const char* help, const Command& command, bool takesSeveral = false) {
         CLI::App& added = add(name, help, command);
         if (takesSeveral) {
             added.add_option("JOB", arguments_.jobs, "Job files")->required();
@@ -186,7 +198,7 @@ private:
 
     CLI::App app_{"Runs the data-warehouse loads that are drawn in mapwright-designer.", "mapwright"};
     Arguments arguments_;
-    Command command_ = nullptr;
+    Command command_;
 };
 
 } // namespace

@@ -13,6 +13,9 @@
 namespace mw {
 namespace {
 
+/// Tells an editor where the JSON Schema is. That is often a relative path, so it belongs to the file, not to the job.
+constexpr const char* schemaPart = "$schema";
+
 class JobReader {
 public:
     explicit JobReader(const std::string& fileName) : fileName_(fileName) {}
@@ -21,9 +24,10 @@ public:
         checkFormat(file["format"]);
         const std::vector<std::string> parts{"format", "name", "parameters", "connections", "nodes", "layout"};
         for (const auto& [name, value] : file.members()) {
-            expect(std::ranges::find(parts, name) != parts.end(),
+            expect(name == schemaPart || std::ranges::find(parts, name) != parts.end(),
                    fmt::format("A job has no part {}. {}", quote(name), suggestion(name, parts)));
         }
+        expect(!file.has(schemaPart) || file[schemaPart].isText(), quote(schemaPart) + " must be text.");
         expect(file["name"].isScalar(), "\"name\" must be text.");
         expect(file["nodes"].isList(), "\"nodes\" must be a list of the job's nodes.");
         expect(file["nodes"].items().size() <= limits::nodes,
@@ -105,13 +109,7 @@ Setting inDeclaredOrder(const Node& node, const NodeTypes& types) {
     return entry;
 }
 
-} // namespace
-
-Job parseJob(std::string_view text, const std::string& fileName) {
-    return JobReader(fileName).read(parseJson(text, fileName));
-}
-
-std::string printJob(const Job& job, const NodeTypes& types) {
+Setting fileOf(const Job& job, const NodeTypes& types) {
     Setting nodes = Setting::list();
     Setting layout = Setting::object();
     for (const Node& node : job.nodes) {
@@ -132,7 +130,29 @@ std::string printJob(const Job& job, const NodeTypes& types) {
             file.remove(optional);
         }
     }
-    return layOutJson(file);
+    return file;
+}
+
+Setting schemaNamedIn(const std::filesystem::path& path) {
+    if (std::error_code missing; !std::filesystem::is_regular_file(path, missing)) {
+        return {};
+    }
+    try {
+        return parseJson(readSmallFile(path), path.string())[schemaPart];
+    } catch (const Failure&) {
+        // A file that is broken can still be saved over.
+        return {};
+    }
+}
+
+} // namespace
+
+Job parseJob(std::string_view text, const std::string& fileName) {
+    return JobReader(fileName).read(parseJson(text, fileName));
+}
+
+std::string printJob(const Job& job, const NodeTypes& types) {
+    return layOutJson(fileOf(job, types));
 }
 
 Job loadJob(const std::filesystem::path& path) {
@@ -140,7 +160,11 @@ Job loadJob(const std::filesystem::path& path) {
 }
 
 void saveJob(const Job& job, const NodeTypes& types, const std::filesystem::path& path) {
-    saveText(printJob(job, types), path);
+    std::vector<Setting::Member> parts = fileOf(job, types).members();
+    if (const Setting schema = schemaNamedIn(path); schema.isText()) {
+        parts.emplace(parts.begin(), schemaPart, schema);
+    }
+    saveText(layOutJson(Setting::object(std::move(parts))), path);
 }
 
 } // namespace mw
