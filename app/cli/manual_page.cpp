@@ -41,7 +41,7 @@ std::string usageOf(const CLI::Option& option) {
     if (option.get_positional()) {
         return fmt::format("\\fI{}\\fR{}", roff(option.get_name()), option.get_expected_max() > 1 ? "..." : "");
     }
-    const std::string name = fmt::format("\\fB{}\\fR", roff(option.get_name()));
+    std::string name = fmt::format("\\fB{}\\fR", roff(option.get_name()));
     if (option.get_expected_min() == 0) {
         return name;
     }
