@@ -77,7 +77,7 @@ bool DiskWatch::saveAs(const std::filesystem::path& file) {
         return false;
     }
     job_.document.saveAs(file);
-    setBase(digestOf(printJob(job_.document.job(), nodeTypes())));
+    setBase(digestOfFile(file));
     return true;
 }
 
