@@ -177,7 +177,13 @@ Statement Connections::usersSql(Database& database, std::string_view sql) const 
 
 bool Connections::isDatabase(const std::filesystem::path& file) const {
     return std::ranges::any_of(declared_.members(), [&](const Setting::Member& connection) {
-        return connection.second["driver"] == "sqlite" && resolve(connection.first).database == file;
+        if (connection.second["driver"] != "sqlite") {
+            return false;
+        }
+        // SQLite would take such a file for part of the database.
+        constexpr std::array endings{"", "-journal", "-wal", "-shm", "-mapwright.lock"};
+        const std::string database = resolve(connection.first).database;
+        return std::ranges::any_of(endings, [&](const char* ending) { return database + ending == file; });
     });
 }
 

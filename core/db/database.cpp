@@ -93,13 +93,13 @@ std::pair<std::string, std::string> splitTableName(std::string_view name) {
 }
 
 void failUnreachable(const ConnectionSettings& settings, const std::string& reason) {
-    throw Failure(
-        Fault{.kind = Fault::Kind::Unreachable,
-              .message = fmt::format("Cannot reach {}: {}. Check the connection's settings and password, and that "
-                                     "the server is up.",
-                                     quote(settings.name), printable(reason)),
-              .setting = "connection",
-              .connection = settings.name});
+    throw Failure(Fault{
+        .kind = Fault::Kind::Unreachable,
+        .message = fmt::format("Cannot reach {}: {}. Check the connection's settings and password, and that "
+                               "the server is up.",
+                               quote(settings.name), printable(reason.substr(0, reason.find_last_not_of('.') + 1))),
+        .setting = "connection",
+        .connection = settings.name});
 }
 
 void failLocked(const ConnectionSettings& settings) {

@@ -6,6 +6,8 @@
 #include "core/db/table_writer.h"
 #include "core/files/pending_file.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace mw {
@@ -21,6 +23,32 @@ void onBehalfOf(const Delivery& delivery, const Action& action) {
         Fault fault = faultFrom(std::current_exception());
         fault.node = delivery.node->id;
         throw Failure(std::move(fault));
+    }
+}
+
+/// A server that gave no answer may have committed all the same, so the run must not say that nothing was written.
+void commitTables(const PlanNode& target) {
+    const auto inDoubt = [&](const std::string& cause) {
+        return CutShort(
+            Fault{.message = fmt::format("{} It is not known whether the load of {} was committed: it is there "
+                                         "in whole or not at all. If the job appends rows or has SQL of its own, "
+                                         "look at the table before you run it again.",
+                                         cause, target.destination),
+                  .node = target.id});
+    };
+    if (target.database->journal() != nullptr) {
+        target.database->commit();
+        return;
+    }
+    try {
+        target.database->commit();
+    } catch (const Stopped&) {
+        throw inDoubt("The run was stopped while it waited for its commit.");
+    } catch (const Failure& failure) {
+        if (failure.fault().kind == Fault::Kind::Unreachable) {
+            throw inDoubt(failure.fault().message);
+        }
+        throw;
     }
 }
 
@@ -67,7 +95,7 @@ public:
         std::vector<std::string> written;
         try {
             for (const Delivery* next : commits_) {
-                onBehalfOf(*next, [&] { next->file ? next->file->commit() : next->node->database->commit(); });
+                onBehalfOf(*next, [&] { next->file ? next->file->commit() : commitTables(*next->node); });
                 for (const Delivery& delivery : deliveries_) {
                     if (&delivery == next || (delivery.change && delivery.node->database == next->node->database)) {
                         written.push_back(delivery.node->destination);

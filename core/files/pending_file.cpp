@@ -2,6 +2,7 @@
 
 #include "core/base/fault.h"
 #include "core/base/text.h"
+#include "core/files/links.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -9,7 +10,10 @@
 #include <QUuid>
 
 #include <fmt/core.h>
+#include <linux/limits.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 namespace mw {
@@ -21,24 +25,42 @@ QString waitingPrefix(const std::filesystem::path& path) {
     return ".mapwright-" + QCryptographicHash::hash(name, QCryptographicHash::Sha256).toHex().left(16) + '-';
 }
 
+/// Lets the same people at the new file as at the old, as far as this user and the file system can.
+void copyAccess(const std::filesystem::path& from, int to) {
+    struct stat old{};
+    if (stat(from.c_str(), &old) != 0) {
+        return;
+    }
+    // Only root can give a file away, but any member can give it to a group.
+    if (fchown(to, old.st_uid, old.st_gid) != 0) {
+        std::ignore = fchown(to, static_cast<uid_t>(-1), old.st_gid);
+    }
+    constexpr const char* accessList = "system.posix_acl_access";
+    std::string entries(XATTR_SIZE_MAX, '\0');
+    if (const ssize_t size = getxattr(from.c_str(), accessList, entries.data(), entries.size()); size > 0) {
+        fsetxattr(to, accessList, entries.data(), size, 0);
+    } else {
+        // The new file may have got one from its folder.
+        fremovexattr(to, accessList);
+    }
+    fchmod(to, old.st_mode & ACCESSPERMS);
+}
+
 } // namespace
 
 PendingFile::PendingFile(const std::filesystem::path& path, std::string name)
     : name_(std::move(name)), lock_(std::make_unique<QFile>()) {
     // A link stays a link: the file that it points to is replaced.
-    const QFileInfo given(path);
-    path_ = given.isSymLink() ? given.filesystemSymLinkTarget() : path;
+    path_ = followLinks(path);
     waiting_ = path_.parent_path() / (waitingPrefix(path_) + QUuid::createUuid().toString(QUuid::Id128)).toStdString();
-    if (given.exists() && !given.isWritable()) {
+    if (const QFileInfo old(path_); old.exists() && !old.isWritable()) {
         fail("it is read-only");
     }
     file_ = std::make_unique<QSaveFile>(QString::fromStdString(waiting_.string()));
     if (!file_->open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
         fail(file_->errorString().toStdString());
     }
-    if (given.exists()) {
-        file_->setPermissions(given.permissions());
-    }
+    copyAccess(path_, file_->handle());
     lock_->open(dup(file_->handle()), QIODevice::WriteOnly, QFile::AutoCloseHandle);
     flock(lock_->handle(), LOCK_EX);
 }
@@ -120,9 +142,13 @@ void PendingFile::checkPlace(const std::filesystem::path& path, const std::strin
     if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
         failJob(quote(name) + " is a folder or a device. Name an ordinary file.", "path");
     }
-    if (!std::filesystem::is_directory(path.parent_path(), ignored)) {
+    const std::filesystem::path place = followLinks(path);
+    if (std::filesystem::is_symlink(place, ignored)) {
+        throw Failure(quote(name) + " is a loop of links. Remove the link, or change the path.", "path");
+    }
+    if (!std::filesystem::is_directory(place.parent_path(), ignored)) {
         throw Failure(fmt::format("The folder of {} does not exist: {}. Create it, or change the path.", quote(name),
-                                  printable(path.parent_path().lexically_normal().string())),
+                                  printable(place.parent_path().lexically_normal().string())),
                       "path");
     }
 }

@@ -94,6 +94,14 @@ void PostgresSession::await(short events) {
     pollfd socket{PQsocket(handle_), events, 0};
     check(socket.fd >= 0 ? 1 : 0);
     do {
+        // A COMMIT may have succeeded already, and only its answer tells. So it is hurried, and not left.
+        if (isCommitting_ && stop_.stop_requested()) {
+            constexpr int millisecondsForAnAnswer = 5000;
+            cancel();
+            if (poll(&socket, 1, millisecondsForAnAnswer) > 0) {
+                break;
+            }
+        }
         throwIfStopped(stop_);
     } while (poll(&socket, 1, millisecondsBetweenLooks) <= 0);
     check(PQconsumeInput(handle_));
@@ -116,8 +124,10 @@ void PostgresSession::send(const Statement& statement) {
     for (const Parameter& value : statement.values) {
         values.push_back(value.text ? value.text->c_str() : nullptr);
     }
-    check(PQsendQueryParams(handle_, statement.text("$", true).c_str(), static_cast<int>(values.size()),
-                            typesOf(statement).data(), values.data(), nullptr, nullptr, 0));
+    const std::string sql = statement.text("$", true);
+    isCommitting_ = sql == "COMMIT";
+    check(PQsendQueryParams(handle_, sql.c_str(), static_cast<int>(values.size()), typesOf(statement).data(),
+                            values.data(), nullptr, nullptr, 0));
     isBusy_ = true;
     flush();
 }

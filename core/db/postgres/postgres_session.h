@@ -49,6 +49,7 @@ private:
     QtConnection connection_;
     pg_conn* handle_ = nullptr;
     bool isBusy_ = false;
+    bool isCommitting_ = false;
     std::string errorContext_;
 };
 

@@ -4,7 +4,6 @@
 #include "core/values/convert.h"
 #include "core/values/print.h"
 
-#include <QLockFile>
 #include <QUrl>
 
 #include <fmt/core.h>
@@ -16,13 +15,6 @@ namespace mw {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::unique_ptr<QLockFile> turnAt(const std::filesystem::path& database) {
-    auto turn = std::make_unique<QLockFile>(QString::fromStdString(database.string() + "-mapwright.lock"));
-    // A load may take hours, so only the death of its process makes the lock stale.
-    turn->setStaleLockTime(0);
-    return turn;
-}
 
 int allowUsersSql(void* isUsers, int action, const char* /*first*/, const char* /*second*/, const char* /*database*/,
                   const char* /*trigger*/) {
@@ -59,7 +51,7 @@ void bindSqlite(sqlite3_stmt* statement, int number, Value value, Type type, std
 }
 
 SqliteSession::SqliteSession(std::filesystem::path path, std::chrono::seconds lockTimeout, Patience patience)
-    : path_(std::move(path)), lockTimeout_(lockTimeout), patience_(std::move(patience)) {}
+    : path_(std::move(path)), lockTimeout_(lockTimeout), patience_(std::move(patience)), turn_(path_) {}
 
 SqliteSession::~SqliteSession() {
     connection_.reset();
@@ -108,30 +100,15 @@ void SqliteSession::announce(const std::string& who) const {
     }
 }
 
-void SqliteSession::takeTurn() {
-    auto turn = turnAt(path_);
-    patience_.waitFor("another run to finish with " + path_.filename().string(), [&] {
-        if (!turn->tryLock() && turn->error() != QLockFile::LockFailedError) {
-            throw Failure(
-                fmt::format("Cannot write beside {}. Check that its folder exists, and the folder's permissions.",
-                            printable(path_.string())),
-                "connection");
-        }
-        return turn->isLocked();
-    });
-    turn_ = std::move(turn);
-}
-
 void SqliteSession::beginWriting() {
-    takeTurn();
+    patience_.waitFor("another run to finish with " + path_.filename().string(), [&] { return turn_.tryToTake(); });
     madeFile_ = isMissing();
     open(true);
 }
 
 bool SqliteSession::keepWaiting(int attempts) {
     const auto now = std::chrono::steady_clock::now();
-    const auto other = turnAt(path_);
-    const bool isAnotherRun = !turn_ && std::filesystem::exists(other->fileName().toStdString()) && !other->tryLock();
+    const bool isAnotherRun = turn_.isAnothers();
     if (attempts == 0 || isAnotherRun) {
         waitingSince_ = now;
     }

@@ -3,12 +3,12 @@
 
 #include "core/db/database.h"
 #include "core/db/qt_connection.h"
+#include "core/db/sqlite/sqlite_turn.h"
 
 #include <chrono>
 #include <filesystem>
 #include <mutex>
 
-class QLockFile;
 struct sqlite3;
 struct sqlite3_stmt;
 
@@ -39,7 +39,6 @@ public:
 
 private:
     void open(bool forWriting);
-    void takeTurn();
     bool keepWaiting(int attempts);
     void announce(const std::string& who) const;
     [[noreturn]] void fail(int status) const;
@@ -47,7 +46,7 @@ private:
     std::filesystem::path path_;
     std::chrono::seconds lockTimeout_;
     Patience patience_;
-    std::unique_ptr<QLockFile> turn_;
+    SqliteTurn turn_;
     std::optional<QtConnection> connection_;
     sqlite3* handle_ = nullptr;
     bool madeFile_ = false;

@@ -1,6 +1,7 @@
 #include "core/nodes/targets/file_target.h"
 
 #include "core/base/text.h"
+#include "core/files/links.h"
 #include "core/files/pending_file.h"
 #include "core/nodes/shared/pairs.h"
 
@@ -37,9 +38,12 @@ FileTarget bindFileTarget(Binder& binder) {
     plan.name = binder.text("path");
     PendingFile::checkPlace(plan.path, plan.name);
     std::error_code ignored;
-    const std::filesystem::path canonical = std::filesystem::weakly_canonical(plan.path, ignored);
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(followLinks(plan.path), ignored);
     if (binder.session().connections().isDatabase(canonical)) {
-        binder.fault("path", quote(plan.name) + " is one of the job's databases. Name another file.");
+        binder.fault("path", quote(plan.name) + " belongs to one of the job's databases. Name another file.");
+    }
+    if (std::filesystem::equivalent(canonical, binder.session().request().jobFile, ignored)) {
+        binder.fault("path", quote(plan.name) + " is the job's own file. Name another file.");
     }
     const auto [other, isFirst] = binder.destinations().files.emplace(canonical.string(), binder.node().id);
     if (!isFirst) {
