@@ -35,6 +35,7 @@ needs_servers(benchmark)
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(faults)
 if(MAPWRIGHT_DESIGNER)
     add_subdirectory(ui)
     add_test(NAME benchmark_designer COMMAND ${benchmark} designer/edit designer/grid)

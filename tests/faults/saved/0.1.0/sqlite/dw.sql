@@ -1,0 +1,16 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE IF NOT EXISTS "customer" ("sk" INTEGER NOT NULL, "id" INTEGER NOT NULL, "name" TEXT, "city" TEXT, "updated" TIMESTAMP, PRIMARY KEY ("sk"), UNIQUE ("id"));
+INSERT INTO customer VALUES(1,1,'Ann','Pune','2024-01-01 08:00:00');
+INSERT INTO customer VALUES(2,2,'Bo','Kochi','2024-01-09 08:00:00');
+INSERT INTO customer VALUES(3,3,'Cy','Ooty','2024-01-10 08:00:00');
+CREATE TABLE IF NOT EXISTS "dim_customer" ("sk" INTEGER NOT NULL, "id" INTEGER NOT NULL, "city" TEXT, "name" TEXT, "valid_from" TIMESTAMP NOT NULL, "valid_to" TIMESTAMP, "last_seen" TIMESTAMP, PRIMARY KEY ("sk"), UNIQUE ("id", "valid_from"));
+INSERT INTO dim_customer VALUES(1,1,'Pune','Ann','2024-01-01 08:00:00',NULL,'2024-01-01 08:00:00');
+INSERT INTO dim_customer VALUES(2,2,'Kochi','Bo','2024-01-09 08:00:00',NULL,'2024-01-09 08:00:00');
+INSERT INTO dim_customer VALUES(3,3,'Ooty','Cy','2024-01-10 08:00:00',NULL,'2024-01-10 08:00:00');
+CREATE TABLE IF NOT EXISTS "mapwright_marks" ("target_table" TEXT NOT NULL, "source_key" TEXT NOT NULL, "source" TEXT, "mark" TEXT, "incarnation" TEXT, PRIMARY KEY ("target_table", "source_key"));
+INSERT INTO mapwright_marks VALUES('customer','939c62fa933aa28dcefc0791231a5bcd','shop.customer, updated','2024-01-10 08:00:00','mapwright_table_3083631ff23890fd');
+INSERT INTO mapwright_marks VALUES('dim_customer','939c62fa933aa28dcefc0791231a5bcd','shop.customer, updated','2024-01-10 08:00:00','mapwright_table_382df371e649686d');
+CREATE INDEX mapwright_table_3083631ff23890fd ON "customer" ((0)) WHERE 0;
+CREATE INDEX mapwright_table_382df371e649686d ON "dim_customer" ((0)) WHERE 0;
+COMMIT;
