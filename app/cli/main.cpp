@@ -21,7 +21,7 @@ public:
         app_.set_version_flag("--version", "mapwright " MAPWRIGHT_VERSION);
         app_.require_subcommand(1);
         app_.footer("Exit status: 0 done; 1 failed, and nothing was written; 2 the job or the call is wrong;\n"
-                    "3 some places were written, and running the job again completes it.");
+                    "3 some places were written, or may have been; the message says which, and what to do.");
 
         CLI::App& run =
             addJobCommand("run", "Runs the jobs in order, and stops at the first that fails", runCommand, true);
