@@ -12,7 +12,7 @@ bool MergedCells::any(const std::stop_token& stop) const {
 }
 
 void MergedCells::find(const std::stop_token& stop) const {
-    for (const Merge& merge : SheetCells(book_, sheet_, stop).merges()) {
+    for (const MergedRange& merge : SheetCells(book_, sheet_, stop).merges()) {
         ranges_[{merge.first.column, merge.first.row}].lastRow = merge.lastRow;
     }
     if (ranges_.empty()) {

@@ -272,8 +272,8 @@ void SheetCells::finish() {
     strings_->finish();
 }
 
-std::vector<Merge> SheetCells::merges() {
-    std::vector<Merge> merges;
+std::vector<MergedRange> SheetCells::merges() {
+    std::vector<MergedRange> merges;
     while (pieces_->next()) {
         throwIfStopped(stop_);
     }

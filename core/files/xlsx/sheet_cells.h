@@ -46,7 +46,7 @@ struct SheetChunk {
 };
 
 /// A range of merged cells, seen from its first column.
-struct Merge {
+struct MergedRange {
     CellPlace first;
     std::int64_t lastRow = 0;
 };
@@ -66,7 +66,7 @@ public:
     /// Compares the checksums, once every chunk has been read.
     void finish();
     /// In place of the rows, which they follow: the merges that span several rows.
-    std::vector<Merge> merges();
+    std::vector<MergedRange> merges();
 
 private:
     const Workbook& book_;
